@@ -1,0 +1,30 @@
+"""Probability of Expression (POE) for Jupyter.
+
+Each public name loads its module on first use, so importing the package is instant.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from poe_nb.fitting.scores import Scores as Scores
+    from poe_nb.study import Study as Study
+
+_HOMES = {
+    "Scores": "fitting.scores",
+    "Study": "study",
+}
+_SUBMODULES = ["datasets"]
+__all__ = [*_HOMES, *_SUBMODULES]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _SUBMODULES:
+        return import_module(f"poe_nb.{name}")
+    if name in _HOMES:
+        return getattr(import_module(f"poe_nb.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'poe_nb' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

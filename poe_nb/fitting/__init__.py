@@ -1,0 +1,1 @@
+"""The public fit, its result, its diagnostics and the background run."""

@@ -1,0 +1,1 @@
+"""The densities, priors and simulation of POE: each formula once, in plain NumPy."""
