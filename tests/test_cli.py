@@ -1,0 +1,94 @@
+import json
+import os
+import subprocess
+import sys
+import time
+from http.client import HTTPConnection
+
+import pytest
+
+from poe_nb import cli
+
+
+@pytest.fixture
+def source(tmp_path):
+    folder = tmp_path / "shipped"
+    for name in (cli.TOUR, "data/table.csv", ".ipynb_checkpoints/old.ipynb"):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text("original")
+        (folder / name).chmod(0o444)
+    return folder
+
+
+@pytest.fixture
+def launches(source, monkeypatch):
+    calls = []
+    monkeypatch.setattr(cli, "shipped_tutorials", lambda: source)
+    monkeypatch.setattr(cli, "start_lab", lambda *call: calls.append(call))
+    return calls
+
+
+def test_copies_are_editable_and_leave_out_hidden_files(source, tmp_path):
+    work = tmp_path / "a" / "b"
+    assert cli.copy_tutorials(source, work) == []
+    copies = [path for path in work.rglob("*") if path.is_file()]
+    assert {path.relative_to(work).as_posix() for path in copies} == {cli.TOUR, "data/table.csv"}
+    assert all(path.stat().st_mode & 0o200 for path in copies)
+
+
+def test_a_second_start_keeps_edits_and_restores_deleted_files(launches, tmp_path, capsys):
+    work = tmp_path / "work"
+    cli.main(["lab", "--folder", str(work)])
+    (work / cli.TOUR).write_text("my notes")
+    (work / "data/table.csv").unlink()
+    cli.main(["lab", "--folder", str(work)])
+    assert (work / cli.TOUR).read_text() == "my notes"
+    assert (work / "data/table.csv").read_text() == "original"
+    assert capsys.readouterr().out.count("Kept your") == 1
+
+
+def test_other_arguments_go_to_jupyterlab(launches, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cli.main(["lab", "--port", "8899", "--no-browser"])
+    assert launches == [(tmp_path / "poe-tutorials", ["--port", "8899", "--no-browser"])]
+
+
+def test_a_folder_that_cannot_be_made_is_explained(launches, tmp_path, capsys):
+    (tmp_path / "taken").write_text("a file")
+    with pytest.raises(SystemExit, match="2"):
+        cli.main(["lab", "--folder", str(tmp_path / "taken")])
+    assert "Choose another place with --folder" in capsys.readouterr().err
+    assert not launches
+
+
+def test_the_real_command_serves_the_tour(tmp_path):
+    runtime = tmp_path / "runtime"
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
+    places = {"JUPYTER_RUNTIME_DIR": str(runtime), "JUPYTER_CONFIG_DIR": str(tmp_path / "config")}
+    command = [sys.executable, "-m", "poe_nb", "lab", "--folder", "my work", *options]
+    with subprocess.Popen(command, cwd=tmp_path, env=os.environ | places) as server:
+        try:
+            deadline = time.monotonic() + 120
+            # The server writes this page just after the file that gives its port and token.
+            while not list(runtime.glob("jpserver-*-open.html")):
+                assert server.poll() is None
+                assert time.monotonic() < deadline
+                time.sleep(0.1)
+            info = json.loads(next(runtime.glob("jpserver-*.json")).read_text())
+            assert info["token"]
+            assert f"/lab/tree/{cli.TOUR}" in get(info, "/").headers["Location"]
+            assert get(info, f"/api/contents/{cli.TOUR}").status == 200
+        finally:
+            server.terminate()
+    assert (tmp_path / "my work" / cli.TOUR).is_file()
+
+
+def get(info, path):
+    connection = HTTPConnection("127.0.0.1", info["port"], timeout=60)
+    try:
+        connection.request("GET", path, headers={"Authorization": f"token {info['token']}"})
+        response = connection.getresponse()
+        response.read()
+        return response
+    finally:
+        connection.close()
