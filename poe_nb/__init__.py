@@ -7,12 +7,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from poe_nb.analysis.ordering import centred as centred
+    from poe_nb.analysis.ordering import cluster as cluster
     from poe_nb.fitting.scores import Scores as Scores
     from poe_nb.study import Study as Study
+    from poe_nb.widgets.heatmap import Heatmap as Heatmap
+    from poe_nb.widgets.picture import draw_heatmap as draw_heatmap
 
 _HOMES = {
     "Scores": "fitting.scores",
     "Study": "study",
+    "Heatmap": "widgets.heatmap",
+    "centred": "analysis.ordering",
+    "cluster": "analysis.ordering",
+    "draw_heatmap": "widgets.picture",
 }
 _SUBMODULES = ["datasets"]
 __all__ = [*_HOMES, *_SUBMODULES]

@@ -1,0 +1,119 @@
+"""What every widget does: talk to its browser half, export itself, and close cleanly."""
+
+import threading
+from collections.abc import Callable
+from importlib.resources import files
+from io import BytesIO
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+import anywidget
+import pandas as pd
+
+from poe_nb.widgets.export import spreadsheet_text
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+LOCK = threading.RLock()
+"""Guards the state of all widgets, which cells, comm subshells and watchers change from their
+own threads. There is only one, so that linked widgets cannot deadlock."""
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def answers(method: Method) -> Method:
+    """Let the browser call this method by name, with JSON arguments and a JSON result."""
+    method.answers_browser = True  # type: ignore[attr-defined]
+    return method
+
+
+class PoeWidget(anywidget.AnyWidget):
+    """A widget drawn by `static/<_bundle>.js`.
+
+    Whatever the browser draws belongs in a synced trait, with a leading underscore if it is
+    derived. A reloaded page and a second view then need no code of their own.
+    """
+
+    _bundle: ClassVar[str]
+
+    def __init__(self, **traits: Any) -> None:
+        unknown = [name for name in traits if not self.has_trait(name)]
+        if unknown:
+            own = set(self.trait_names()) - set(anywidget.AnyWidget.class_trait_names())
+            options = ", ".join(sorted(name for name in own if not name.startswith("_")))
+            raise TypeError(f"There is no option {unknown[0]!r}. The options are {options}.")
+        # Given a path, anywidget would keep every instance alive to watch the file.
+        static = files("poe_nb.widgets") / "static"
+        self._esm = (static / f"{self._bundle}.js").read_text("utf-8")
+        self._css = (static / f"{self._bundle}.css").read_text("utf-8")
+        super().__init__(**traits)
+        self.on_msg(self._answer)
+
+    def code(self) -> str:
+        """Python that reproduces what is on screen without the widget."""
+        raise NotImplementedError
+
+    def table(self) -> pd.DataFrame:
+        """The numbers on screen."""
+        raise NotImplementedError
+
+    def picture(self) -> "Image":
+        """A still picture of what is on screen, drawn without a browser."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """Remove every view and let go of the data."""
+        with LOCK:
+            # A constructor that raised leaves nothing to close, but __del__ still comes here.
+            if self.comm is None:
+                return
+            super().close()
+            self.layout.close()
+            for name, trait in self.traits(derived=True).items():
+                self.set_trait(name, trait.default())
+            self._release()
+
+    def _release(self) -> None:
+        """Stop threads and drop references to data. Traits tagged `derived` are already empty."""
+
+    def set_state(self, sync_data: dict[str, Any]) -> None:
+        with LOCK:
+            super().set_state(sync_data)
+
+    def notify_change(self, change: Any) -> None:
+        with LOCK:
+            super().notify_change(change)
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]] | None:
+        bundle = super()._repr_mimebundle_(**kwargs)
+        if bundle is not None:
+            png = BytesIO()
+            with LOCK:
+                self.picture().save(png, "PNG", compress_level=3)
+            bundle[0]["image/png"] = png.getvalue()
+        return bundle
+
+    def _spreadsheet(self) -> pd.DataFrame:
+        """The table as it is exported."""
+        return self.table()
+
+    @answers
+    def _code_text(self) -> str:
+        return self.code()
+
+    @answers
+    def _csv_text(self) -> str:
+        return spreadsheet_text(self._spreadsheet())
+
+    def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
+        reply = {"id": request.get("id")}
+        try:
+            method: Any = getattr(type(self), request["method"], None)
+            if not getattr(method, "answers_browser", False):
+                raise ValueError(f"The widget does not answer {request['method']!r}.")
+            with LOCK:
+                reply["result"] = method(self, *request["args"])
+        except Exception as error:  # A traceback here would reach only the log console.
+            reply["error"] = str(error)
+        if reply["id"] is not None:
+            self.send(reply)

@@ -1,0 +1,34 @@
+"""The colours of values and annotations, for the browser and for still pictures alike."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+_CLASSIC = ["#00f000", "#007800", "#000000", "#800000", "#ff1414"]
+
+PALETTES = {
+    "blue-red": {
+        "light": ["#17509e", "#6ea6d8", "#f7f7f5", "#ec8f6c", "#b0152b"],
+        "dark": ["#6cc0ff", "#2c68a8", "#1b1c20", "#a8432f", "#ff9166"],
+    },
+    "green-red": {"light": _CLASSIC, "dark": _CLASSIC},
+}
+"""Evenly spaced stops from under- to over-expression, for each theme."""
+
+MISSING = "#8c8c8c"
+
+CATEGORIES = [
+    # Okabe and Ito's colour-blind-safe set, then colours from Paul Tol's muted set.
+    *["#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#f0e442", "#0072b2", "#d55e00"],
+    *["#882255", "#999933", "#5f4bb6", "#44aa99", "#ddcc77"],
+]
+
+AMOUNTS = ["#efe9f5", "#a58fcb", "#4a2a85"]
+"""Stops for a numeric annotation, from low to high."""
+
+
+def blend(stops: list[str], fractions: NDArray[np.floating]) -> NDArray[np.uint8]:
+    """The RGB colour at each fraction of the way along evenly spaced stops."""
+    channels = np.array([list(bytes.fromhex(stop[1:])) for stop in stops]).T
+    places = np.linspace(0, 1, len(stops))
+    mixed = np.stack([np.interp(fractions, places, channel) for channel in channels], axis=-1)
+    return np.asarray(mixed.round(), np.uint8)

@@ -1,0 +1,134 @@
+"""The numbers behind a heatmap, on each of its scales."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from poe_nb.analysis.ordering import centred
+from poe_nb.fitting.preprocess import log_expression
+from poe_nb.fitting.scores import Scores
+from poe_nb.study import Study, as_study
+from poe_nb.widgets.raster import Values, colour_limit, fractions, packed, pooled
+
+if TYPE_CHECKING:
+    from poe_nb.fitting.run import Run
+
+TITLES = {"original": "Original, centred", "denoised": "Denoised, centred", "poe": "POE"}
+
+# A live frame reads no more cells than this, so that it costs the sampler little at any size.
+_LIVE_CELLS = 400_000
+
+Positions = NDArray[np.intp]
+
+
+class Source:
+    """A study, its scores if it has any, and the run that is on screen in their place, if any."""
+
+    def __init__(self, data: Any) -> None:
+        self.given = data
+        # Told by its method, because importing Run would load Numba for a mere study.
+        self.run: Run | None = data if hasattr(data, "peek") else None
+        self.scores = data if isinstance(data, Scores) else None
+        self.labelled: Study | Scores
+        if self.scores is not None:
+            self.labelled, self.expression = self.scores, self.scores.expression
+        elif self.run is not None:
+            self.labelled, self.expression = self.run.study, self.run.expression
+        else:
+            self.labelled = as_study(data)
+            self.expression = log_expression(self.labelled)
+        self._denoised: tuple[Scores, pd.DataFrame] | None = None
+
+    @property
+    def scales(self) -> list[str]:
+        """The scales that can be shown now."""
+        if self.run is not None:
+            return ["original", "poe"]
+        return ["original"] if self.scores is None else list(TITLES)
+
+    @cached_property
+    def original(self) -> pd.DataFrame:
+        return centred(self.expression)
+
+    @cached_property
+    def _expression_limit(self) -> float:
+        return colour_limit(self.original.to_numpy())
+
+    def limit(self, scale: str) -> float:
+        """Where the colours saturate. Original and denoised values share a limit."""
+        return 1.0 if scale == "poe" else self._expression_limit
+
+    def values(self, scale: str) -> pd.DataFrame:
+        """All genes × all samples on one scale."""
+        if scale == "poe" and (now := self._probabilities(np.arange(len(self.expression)))):
+            return pd.DataFrame(now[1] - now[0], self.expression.index, self.expression.columns)
+        if scale == "original":
+            return self.original
+        if self.scores is None:
+            return self.original * np.float32(np.nan)
+        if scale == "poe":
+            return self.scores.poe
+        if self._denoised is None or self._denoised[0] is not self.scores:
+            self._denoised = self.scores, centred(self.scores.denoised)
+        return self._denoised[1]
+
+    def cell(self, gene: int, sample: int) -> dict[str, float]:
+        """What is known of one cell. Missing values are left out."""
+        facts: dict[str, Any] = {
+            "value": self.expression.iat[gene, sample],
+            "centred": self.original.iat[gene, sample],
+        }
+        under = over = np.nan
+        if now := self._probabilities(np.array([gene])):
+            under, over = now[0][0, sample], now[1][0, sample]
+        elif self.run is None and self.scores is not None:
+            under = self.scores.p_under.to_numpy()[gene, sample]
+            over = self.scores.p_over.to_numpy()[gene, sample]
+            facts["denoised"] = self.scores.denoised.iat[gene, sample]
+        facts |= {"under": under, "normal": np.maximum(1 - under - over, 0), "over": over}
+        return {name: float(value) for name, value in facts.items() if np.isfinite(value)}
+
+    def panel(self, scale: str, genes: Positions, samples: Positions) -> dict[str, Any]:
+        """These genes and samples in full, for the browser to zoom and pan by itself."""
+        shares = fractions(self.values(scale).to_numpy(np.float32), self.limit(scale))
+        return self._panel(scale, shares[genes].take(samples, axis=1), slice(0, len(genes)))
+
+    def live_panel(
+        self, genes: Positions, samples: Positions, part: slice, height: int
+    ) -> dict[str, Any]:
+        """A screen-sized frame of the run, for `genes[part]`.
+
+        Early sweeps are not yet an estimate, so warm-up fades from the data to the chain's state.
+        """
+        assert self.run is not None
+        rows = genes[part]
+        affordable = max(_LIVE_CELLS // len(samples), height)
+        if len(rows) > affordable:
+            rows = rows[np.arange(affordable) * len(rows) // affordable]
+        progress, now = self.run.progress, self._probabilities(rows)
+        weight = 0.0 if now is None else min(progress.sweep / max(progress.warmup, 1), 1.0)
+        shares = np.zeros((len(rows), self.expression.shape[1]), np.float32)
+        if now is not None:
+            shares += weight * (now[1] - now[0])
+        if weight < 1:
+            shares += (1 - weight) * fractions(self.original.to_numpy()[rows], self.limit(""))
+        frame = pooled(shares, height).take(samples, axis=1)
+        panel = self._panel("poe" if weight else "original", frame, part) | {"live": True}
+        if weight:
+            panel["title"] = "POE so far" if weight == 1 else "Fading into POE"
+        return panel
+
+    def _probabilities(self, rows: Positions) -> tuple[Values, Values] | None:
+        return None if self.run is None else self.run.peek(rows)
+
+    def _panel(self, scale: str, shares: Values, part: slice) -> dict[str, Any]:
+        return packed(shares) | {
+            "scale": scale,
+            "title": TITLES[scale],
+            "limit": self.limit(scale),
+            "start": part.start,
+            "stop": part.stop,
+        }

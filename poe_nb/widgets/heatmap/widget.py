@@ -1,0 +1,309 @@
+"""The heatmap's state, and how it follows a run."""
+
+import math
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+import traitlets
+
+from poe_nb.fitting.scores import Scores
+from poe_nb.study.summary import counted
+from poe_nb.widgets.base import LOCK, answers
+from poe_nb.widgets.heatmap.arrangement import PLAIN_ORDERS, Arrangement, Rule, sample_rule
+from poe_nb.widgets.heatmap.script import heatmap_script
+from poe_nb.widgets.heatmap.source import TITLES, Source
+from poe_nb.widgets.labelled import LabelledWidget, Labels, derived
+from poe_nb.widgets.picture import draw_heatmap
+from poe_nb.widgets.watcher import ENDED, Watcher
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from poe_nb.fitting.run import Run
+
+REPLAY_PACE = 30
+
+
+def _window() -> Any:
+    pair = traitlets.Tuple(
+        traitlets.Float(), traitlets.Float(), default_value=None, allow_none=True
+    )
+    return pair.tag(sync=True)
+
+
+class Heatmap(LabelledWidget):
+    """A zoomable heatmap of a study, a fit, or a fit that is still running.
+
+    Every option is also a trait that can be read, set and observed.
+
+    Args:
+        data: A Study, DataFrame or AnnData, a Fit or other Scores, or a Run.
+        scale: "original", "denoised" or "poe". The default is "poe" where there is a fit.
+        beside: A second scale to show on the left, or None.
+        genes: Show only these genes, by id or symbol. The default is all.
+        gene_order: "clustered" or "given".
+        sample_order: "clustered", "given", an annotation or a gene.
+        gene_window, sample_window: The (start, stop) places on screen, or None for all.
+        height: Of the figure, in pixels.
+        selected_genes, selected_samples: Lists of ids.
+        tracks: The sample annotations to show.
+        palette: "blue-red" or "green-red".
+
+    Attributes:
+        scores: The Fit or Scores on screen. For a run, it is None until the run has ended.
+    """
+
+    _bundle = "heatmap"
+
+    scale = traitlets.Enum(list(TITLES), "original").tag(sync=True)
+    beside = traitlets.Enum(list(TITLES), None, allow_none=True).tag(sync=True)
+    genes = Labels()
+    gene_order = traitlets.Enum(PLAIN_ORDERS, "clustered").tag(sync=True)
+    sample_order = traitlets.Any("clustered")
+    gene_window = _window()
+    sample_window = _window()
+    height = traitlets.Int(480, min=240, max=4000).tag(sync=True)
+    scores = traitlets.Instance(Scores, allow_none=True, read_only=True)
+
+    _axes = derived(traitlets.Dict())
+    _panel = derived(traitlets.Dict())
+    _beside_panel = derived(traitlets.Dict())
+    _offers = derived(traitlets.Dict())
+    _run_status = derived(traitlets.Dict())
+
+    def __init__(self, data: Any, **traits: Any) -> None:
+        source = self._source = Source(data)
+        self._watcher: Watcher | None = None
+        self._replaying = False
+        self._arrangement = Arrangement("original", source.original, [])
+        traits.setdefault("scale", source.scales[-1])
+        super().__init__(source.labelled, **traits)
+        self.set_trait("scores", source.scores)
+        self._rearrange("original" if source.scores is None else "poe")
+        self.observe(lambda _: self._rearrange(self._arrangement.scale), "genes")
+        self.observe(self._reorder, ["gene_order", "sample_order"])
+        self.observe(self._repaint, ["scale", "beside"])
+        self.observe(self._send_live_frame, ["gene_window", "height"])
+        if source.run is not None:
+            self._watch(source.run)
+
+    def __repr__(self) -> str:
+        genes, samples = len(self.genes) or len(self._gene_ids), len(self._sample_ids)
+        return f"Heatmap: {counted(genes, 'gene')} × {counted(samples, 'sample')}"
+
+    def table(self) -> pd.DataFrame:
+        """The values of `scale` that are in view, genes × samples, in screen order."""
+        return self._in_view(self._scales()[-1])
+
+    def picture(self) -> "Image":
+        scales = self._scales()
+        if self._panel.get("scale") == "original":
+            scales[-1] = "original"  # A run that has not started has no POE to show.
+        return draw_heatmap(
+            *map(self._in_view, scales),
+            titles=[TITLES[scale] for scale in scales],
+            limits=[self._source.limit(scale) for scale in scales],
+            tracks=self._labelled.samples[self.tracks],
+            symbols=self._labelled.genes["symbol"],
+            palette=self.palette,
+        )
+
+    def code(self) -> str:
+        return heatmap_script(
+            self._source,
+            scales=self._scales(),
+            clustered_on=self._arrangement.scale,
+            genes=self.genes,
+            gene_order=str(self.gene_order),
+            sample_rule=self._sample_rule,
+            windows=self._windows(),
+            tracks=self.tracks,
+            palette=self.palette,
+        )
+
+    @answers
+    def replay(self, pace: float | None = REPLAY_PACE, paused: bool = False) -> None:
+        """Run the fit again on screen at `pace` sweeps a second, then return to its result."""
+        if self._source.run is not None or not hasattr(self.scores, "replay"):
+            raise ValueError("Only a finished fit can be replayed. Wait for it, or stop it first.")
+        with LOCK:
+            self._watch(self.scores.replay(pace=pace, paused=paused), replay=True)  # type: ignore[union-attr]
+
+    # Checks on the traits
+
+    @traitlets.validate("scale", "beside")
+    def _check_scale(self, proposal: Any) -> Any:
+        unfitted = self._source.scales == ["original"]
+        if unfitted and proposal.value not in (None, "original"):
+            raise ValueError(f"The scale {proposal.value!r} needs a fit: show poe.fit(study).")
+        return proposal.value
+
+    @traitlets.validate("genes")
+    def _check_subset(self, proposal: Any) -> list[Hashable]:
+        return self._find_genes(proposal.value)
+
+    @traitlets.validate("sample_order")
+    def _check_sample_order(self, proposal: Any) -> Any:
+        sample_rule(proposal.value, self._labelled)
+        return proposal.value
+
+    @traitlets.validate("gene_window", "sample_window")
+    def _check_window(self, proposal: Any) -> Any:
+        if proposal.value is not None and not 0 <= proposal.value[0] < proposal.value[1] < math.inf:
+            raise ValueError(f"`{proposal.trait.name}` needs 0 ≤ start < stop, or None for all.")
+        return proposal.value
+
+    # What is on screen
+
+    def _scales(self) -> list[str]:
+        """From left to right. While a run is on, denoised values give way to the original."""
+        chosen = [scale for scale in (self.beside, self.scale) if scale is not None]
+        return [scale if scale in self._source.scales else "original" for scale in chosen]
+
+    def _windows(self) -> tuple[slice, slice]:
+        return (
+            _covered(self.gene_window, len(self._rows)),
+            _covered(self.sample_window, len(self._columns)),
+        )
+
+    def _in_view(self, scale: str) -> pd.DataFrame:
+        rows, columns = self._windows()
+        return self._source.values(scale).iloc[self._rows[rows], self._columns[columns]]
+
+    def _spreadsheet(self) -> pd.DataFrame:
+        table = self.table().rename_axis(self._gene_ids.name or "gene")
+        symbols = self._labelled.genes["symbol"].loc[table.index]
+        return pd.concat([symbols, table], axis=1).set_axis(table.index)
+
+    def _rearrange(self, scale: str) -> None:
+        self._arrangement = Arrangement(scale, self._source.values(scale), self.genes)
+        self._reorder()
+
+    def _reorder(self, _change: object = None) -> None:
+        rule = self._sample_rule = sample_rule(self.sample_order, self._labelled)
+        genes = self._arrangement.genes(str(self.gene_order))
+        samples = self._arrangement.samples(rule, self._labelled.samples, self._source.original)
+        self._rows, self._columns = genes.positions, samples.positions
+        labels = self._gene_ids if rule.kind == "gene" else self._annotation_names
+        place = -1 if rule.kind in PLAIN_ORDERS else labels.get_loc(rule.label)
+        with LOCK, self.hold_sync():
+            self._axes = {
+                "genes": genes.packed(),
+                "samples": samples.packed(),
+                "sampleOrder": f"{rule.kind} {place}",
+            }
+            self._repaint()
+
+    def _repaint(self, _change: object = None) -> None:
+        *beside, main = map(self._panel_of, self._scales())
+        source = self._source
+        settled = source.run is None and source.scores is not None
+        with LOCK, self.hold_sync():
+            self._panel, self._beside_panel = main, beside[0] if beside else {}
+            self._offers = {
+                "scales": source.scales,
+                "replay": settled and hasattr(source.scores, "replay"),
+                "recluster": settled and self._arrangement.scale != "poe",
+            }
+
+    def _panel_of(self, scale: str) -> dict[str, Any]:
+        if scale != "poe" or self._source.run is None:
+            return self._source.panel(scale, self._rows, self._columns)
+        # A margin of one screen each way lets the user pan without waiting for the next frame.
+        view = self._windows()[0]
+        span = view.stop - view.start
+        part = slice(max(view.start - span, 0), min(view.stop + span, len(self._rows)))
+        height = self.height * (part.stop - part.start) // span
+        return self._source.live_panel(self._rows, self._columns, part, height)
+
+    # Following a run
+
+    def _watch(self, run: "Run", replay: bool = False) -> None:
+        if self._watcher is not None:
+            self._watcher.close()
+        self._source.run, self._replaying = run, replay
+        self._watcher = Watcher(run, self._follow)
+        self._run_status = self._watcher.status()
+        self._repaint()
+        self._watcher.start()
+
+    def _follow(self, watcher: Watcher, status: dict[str, Any]) -> None:
+        ended, result = status["state"] in ENDED, None
+        if ended and not self._replaying:
+            try:
+                result = watcher.run.wait()
+            except Exception as error:  # Shown in the run's bar, since no cell is waiting.
+                status = status | {"error": str(error)}
+        with LOCK:
+            if watcher is not self._watcher:
+                return
+            source, was_live = self._source, self._source.run is not None
+            source.run = None if ended else watcher.run
+            source.scores = result or source.scores
+            with self.hold_sync():
+                self._run_status = status
+                if was_live and not ended:
+                    self._send_live_frame()
+                else:
+                    self._repaint()
+            self.set_trait("scores", source.scores)
+
+    def _send_live_frame(self, _change: object = None) -> None:
+        if self._source.run is not None and "poe" in self._scales():
+            frame = self._panel_of("poe")
+            if self.scale == "poe":
+                self._panel = frame
+            if self.beside == "poe":
+                self._beside_panel = frame
+
+    def _release(self) -> None:
+        if self._watcher is not None:
+            self._watcher.close()
+            if self._replaying:
+                self._watcher.run.stop()
+        self._watcher = None
+        self.set_trait("scores", None)
+        del self._source, self._arrangement
+        super()._release()
+
+    # What the browser may ask
+
+    @answers
+    def _cell(self, gene: int, sample: int) -> dict[str, float]:
+        return self._source.cell(gene, sample)
+
+    @answers
+    def _order_samples(self, kind: str, place: int) -> None:
+        if kind in PLAIN_ORDERS:
+            self.sample_order = kind
+            return
+        label = (self._gene_ids if kind == "gene" else self._annotation_names)[place]
+        plain = sample_rule(label, self._labelled) == Rule(kind, label)
+        self.sample_order = label if plain else (kind, label)
+
+    @answers
+    def _recluster(self) -> None:
+        self._rearrange("poe")
+
+    @answers
+    def _control_run(self, action: str, pace: float | None = None) -> None:
+        if self._watcher is None:
+            return
+        run = self._watcher.run
+        if action == "pace":
+            run.pace = pace
+        else:
+            {"pause": run.pause, "resume": run.resume, "step": run.step, "stop": run.stop}[action]()
+
+    @answers
+    def _frame_drawn(self) -> None:
+        if self._watcher is not None:
+            self._watcher.acknowledge()
+
+
+def _covered(window: tuple[float, float] | None, count: int) -> slice:
+    """The whole places that a window touches. One that overhangs the end is slid back."""
+    start, stop = window or (0, count)
+    overhang = max(stop - count, 0)
+    return slice(max(math.floor(start - overhang), 0), min(math.ceil(stop), count))

@@ -1,0 +1,87 @@
+"""Sample annotations as strips of colour with legends."""
+
+from collections.abc import Hashable
+from typing import Any, TypedDict
+
+import numpy as np
+import pandas as pd
+
+from poe_nb.widgets.colours import AMOUNTS, CATEGORIES, MISSING, blend
+
+_MOST_NUMBERS_AS_CATEGORIES = 5
+_DEFAULT_TRACKS = 3
+
+
+class Entry(TypedDict):
+    label: str
+    colour: str
+
+
+class Track(TypedDict):
+    """`labels` and `colours` have one item a sample. A numeric track's legend is its stops."""
+
+    name: str
+    numeric: bool
+    labels: list[str]
+    colours: list[str]
+    legend: list[Entry]
+
+
+def track(annotation: "pd.Series[Any]") -> Track:
+    """One annotation's colours. A category keeps its colour in every order of the samples."""
+    numeric = _is_amount(annotation)
+    entries, legend = _amounts(annotation) if numeric else _categories(annotation)
+    return Track(
+        name=str(annotation.name),
+        numeric=numeric,
+        labels=[entry["label"] for entry in entries],
+        colours=[entry["colour"] for entry in entries],
+        legend=legend,
+    )
+
+
+def default_tracks(samples: pd.DataFrame) -> list[Hashable]:
+    """The first few annotations that divide the samples into groups which a legend can list."""
+    most = min(len(CATEGORIES), len(samples) - 1)
+    grouping = [
+        name
+        for name, values in samples.items()
+        if not _is_amount(values) and 2 <= values.dropna().astype(str).nunique() <= most
+    ]
+    return grouping[:_DEFAULT_TRACKS]
+
+
+def _is_amount(annotation: "pd.Series[Any]") -> bool:
+    numbers = pd.api.types.is_numeric_dtype(annotation)
+    return numbers and annotation.nunique() > _MOST_NUMBERS_AS_CATEGORIES
+
+
+def _missing() -> Entry:
+    return Entry(label="missing", colour=MISSING)
+
+
+def _amounts(annotation: "pd.Series[Any]") -> tuple[list[Entry], list[Entry]]:
+    values = annotation.to_numpy(float, na_value=np.nan)
+    known = np.isfinite(values)
+    low, high = values[known].min(), values[known].max()
+    colours = blend(AMOUNTS, np.where(known, (values - low) / (high - low), 0))
+    entries = [
+        Entry(label=f"{value:.5g}", colour=f"#{bytes(colour).hex()}") if finite else _missing()
+        for value, colour, finite in zip(values, colours, known, strict=True)
+    ]
+    stops = zip(np.linspace(low, high, len(AMOUNTS)), AMOUNTS, strict=True)
+    return entries, [Entry(label=f"{value:.4g}", colour=colour) for value, colour in stops]
+
+
+def _categories(annotation: "pd.Series[Any]") -> tuple[list[Entry], list[Entry]]:
+    groups = pd.Categorical(annotation).remove_unused_categories()
+    legend = [
+        Entry(
+            label=f"{group:g}" if isinstance(group, float) else str(group),
+            colour=CATEGORIES[code % len(CATEGORIES)],
+        )
+        for code, group in enumerate(groups.categories)
+    ]
+    if (groups.codes < 0).any():
+        legend.append(_missing())
+    return [legend[code] for code in groups.codes], legend

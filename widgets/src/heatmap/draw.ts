@@ -1,0 +1,93 @@
+import { type Axis, stretches } from "../shared/axis";
+import { drawLabels, drawPosition, labelsFit } from "../shared/labels";
+import { Legend } from "../shared/legend";
+import { Palette } from "../shared/palette";
+import type { Box, Surface } from "../shared/surface";
+import { brief, counted, whole } from "../shared/text";
+import { drawTracks, TRACK_STEP } from "../shared/tracks";
+import { type Column, layOut } from "./layout";
+import type { Region, View } from "./view";
+
+// More outlines than this would hide the picture. The margins still mark every one.
+const MOST_OUTLINES = 12;
+
+export function drawHeatmap(view: View, surface: Surface, bounds: Box, onScreen: boolean): void {
+  const { kernel, genes, samples } = view;
+  const layout = layOut(view, bounds);
+  const palette = new Palette(kernel.get("_colours"), kernel.get("palette"), surface.theme.dark);
+  const quiet = { colour: surface.theme.muted, align: "center" } as const;
+  view.layout = layout;
+
+  layout.columns.forEach((column, index) => {
+    const { panel, matrix } = view.panels[index];
+    const { title, labels } = column;
+    if (title.height) surface.text(panel.title, title.x, title.y + 7, { bold: true });
+    view.sampleTree?.draw(surface, column.tree);
+    drawTracks(surface, column.tracks, samples, kernel.get("_tracks"));
+    matrix.draw(surface, column.matrix, genes, samples, palette);
+    drawOutlines(view, surface, column, onScreen);
+    if (
+      !drawLabels(surface, labels, samples, kernel.get("_names").samples, view.selected.samples)
+    ) {
+      surface.text(extent(samples, "sample"), labels.x + labels.width / 2, labels.y + 13, quiet);
+    }
+    if (onScreen) drawPosition(surface, { ...labels, y: bounds.height - 5, height: 2 }, samples);
+  });
+
+  const { geneLabels: margin } = layout;
+  view.geneTree?.draw(surface, layout.geneTree);
+  if (!drawLabels(surface, margin, genes, kernel.get("_names").genes, view.selected.genes)) {
+    const middle = margin.y + margin.height / 2;
+    surface.text(extent(genes, "gene"), margin.x + 13, middle, { ...quiet, turned: true });
+  }
+  if (onScreen) drawPosition(surface, { ...margin, x: 4, width: 2 }, genes);
+  const { tracks } = layout.columns[0];
+  kernel
+    .get("_tracks")
+    .slice(0, Math.floor(tracks.height / TRACK_STEP))
+    .forEach(({ name }, row) => {
+      const style = { colour: surface.theme.muted, room: margin.width - 6 };
+      surface.text(name, margin.x + 6, tracks.y + row * TRACK_STEP + 6, style);
+    });
+  drawLegend(view, surface, layout.legend, palette);
+}
+
+function extent(axis: Axis, noun: string): string {
+  const [first, end] = axis.visible;
+  const all = counted(axis.count, noun);
+  return axis.window ? `${whole(first + 1)}–${whole(end)} of ${all}` : all;
+}
+
+function drawOutlines(view: View, surface: Surface, { matrix }: Column, onScreen: boolean): void {
+  const { accent, ink, rule } = surface.theme;
+  const outline = ({ genes, samples }: Region, colour: string) => {
+    const rows = genes ? view.genes.band(matrix, ...genes, 3) : matrix;
+    surface.outline(samples ? view.samples.band(rows, ...samples, 3) : rows, colour, 1.25);
+  };
+  surface.outline(
+    { x: matrix.x - 0.5, y: matrix.y - 0.5, width: matrix.width + 1, height: matrix.height + 1 },
+    rule,
+  );
+  surface.clipped(matrix, () => {
+    for (const key of ["genes", "samples"] as const) {
+      const spans = stretches(view.selected[key]);
+      const roomy = labelsFit(view[key], key === "genes" ? matrix.height : matrix.width);
+      if (spans.length > MOST_OUTLINES && !roomy) continue;
+      const inView = spans.filter(([from, to]) => to > view[key].start && from < view[key].stop);
+      for (const span of inView) outline({ [key]: span }, accent);
+    }
+    if (onScreen && view.highlight) outline(view.highlight, ink);
+  });
+}
+
+function drawLegend(view: View, surface: Surface, box: Box, palette: Palette): void {
+  const legend = new Legend(surface, box);
+  for (const { panel } of view.panels) {
+    const ticks = [[`−${brief(panel.limit)}`, "0", `+${brief(panel.limit)}`]];
+    if (panel.scale === "poe") ticks.push(["under", "normal", "over"]);
+    legend.bar(panel.title, palette.stops, ...ticks);
+  }
+  if (view.panels.some(({ matrix }) => matrix.hasMissing)) legend.key("missing", palette.missing);
+  legend.tracks(view.kernel.get("_tracks"));
+  view.legendEntries = legend.entries;
+}

@@ -1,0 +1,48 @@
+import type { Axis } from "../shared/axis";
+import { button } from "../shared/controls";
+import { h } from "../shared/dom";
+import type { Shell } from "../shared/shell";
+import type { State } from "./state";
+import type { View } from "./view";
+
+/** What is selected, and the zoom buttons. */
+export function buildFooter(shell: Shell<State>, view: View): void {
+  const { kernel } = shell;
+  const summary = h("span.poe-summary", { "aria-live": "polite" });
+  const frame = button("Zoom to it", () => view.zoomToSelection());
+  const clear = button("Clear", () => view.selection.clear());
+  kernel.watch(["selected_genes", "selected_samples"], () => {
+    const selected = view.selection.describe();
+    summary.textContent = selected ? `Selected: ${selected}` : "Click or drag to select";
+    summary.classList.toggle("poe-quiet", !selected);
+    frame.hidden = clear.hidden = !selected;
+  });
+
+  const recluster = button("Cluster on POE", () => shell.act("_recluster"), {
+    title: "The order still comes from the original values",
+  });
+  kernel.watch(["_offers"], () => {
+    recluster.hidden = !kernel.get("_offers").recluster;
+  });
+  for (const link of [frame, clear, recluster]) link.classList.add("poe-link");
+
+  const zoomer = (label: string, axis: Axis) => {
+    const noun = label.toLowerCase();
+    return h(
+      "div.poe-group.poe-zoomer",
+      {},
+      h("span.poe-quiet", {}, label),
+      button(`Zoom out of ${noun}`, () => view.zoom(axis, 0.4), { icon: "minus", bare: true }),
+      button(`Zoom in on ${noun}`, () => view.zoom(axis, 2.5), { icon: "plus", bare: true }),
+    );
+  };
+  const showAll = button("Show all", () => view.showAll());
+  view.onMoved = () => {
+    showAll.disabled = !(view.genes.window ?? view.samples.window);
+  };
+  view.onMoved();
+  shell.footer.append(
+    ...[summary, frame, clear, h("div.poe-spacer"), recluster],
+    ...[zoomer("Genes", view.genes), zoomer("Samples", view.samples), showAll],
+  );
+}

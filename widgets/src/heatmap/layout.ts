@@ -1,0 +1,70 @@
+import { labelsFit } from "../shared/labels";
+import type { Box } from "../shared/surface";
+import { TRACK_STEP } from "../shared/tracks";
+import type { View } from "./view";
+
+const MARGIN = 12;
+const GAP = 10;
+const SMALLEST_MATRIX = 60;
+
+/** One scale's matrix, with what stands above and below it. */
+export interface Column {
+  title: Box;
+  tree: Box;
+  tracks: Box;
+  matrix: Box;
+  labels: Box;
+}
+
+export interface Layout {
+  columns: Column[];
+  geneTree: Box;
+  geneLabels: Box;
+  legend: Box;
+}
+
+export function layOut(view: View, { width, height }: Box): Layout {
+  const narrow = width < 700;
+  const [labelsWidth, legendWidth] = narrow ? [72, 104] : [88, 140];
+  const treeWidth = view.geneTree ? (narrow ? 32 : 56) : 0;
+  const left = MARGIN + treeWidth + (treeWidth && 2);
+  const right = width - MARGIN - legendWidth - GAP - labelsWidth;
+  const count = view.panels.length;
+  const each = Math.floor((right - left + GAP) / count) - GAP;
+
+  const titleHeight = count > 1 ? 18 : 0;
+  const treeHeight = view.sampleTree ? 40 : 0;
+  const tracksTop = MARGIN + titleHeight + treeHeight + (treeHeight && 2);
+  const labelsHeight = labelsFit(view.samples, each) ? 70 : 22;
+  const bottom = height - labelsHeight - 6;
+  const tracksHeight = Math.min(
+    view.kernel.get("_tracks").length * TRACK_STEP,
+    Math.max(bottom - tracksTop - SMALLEST_MATRIX, 0),
+  );
+  const top = tracksTop + tracksHeight + (tracksHeight && 2);
+
+  const columns = view.panels.map((_, index) => {
+    const row = (y: number, height: number) => {
+      return { x: left + index * (each + GAP), y, width: each, height };
+    };
+    return {
+      title: row(MARGIN, titleHeight),
+      tree: row(MARGIN + titleHeight, treeHeight),
+      tracks: row(tracksTop, tracksHeight),
+      matrix: row(top, bottom - top),
+      labels: row(bottom + 2, labelsHeight),
+    };
+  });
+  const beside = (x: number, width: number) => ({ x, y: top, width, height: bottom - top });
+  return {
+    columns,
+    geneTree: beside(MARGIN, treeWidth),
+    geneLabels: beside(right + 2, labelsWidth - 2),
+    legend: {
+      x: width - MARGIN - legendWidth,
+      y: MARGIN,
+      width: legendWidth,
+      height: height - MARGIN - 4,
+    },
+  };
+}

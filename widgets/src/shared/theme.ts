@@ -1,0 +1,32 @@
+import { lab } from "d3-color";
+import { h } from "./dom";
+
+export interface Theme {
+  dark: boolean;
+  font: string;
+  paper: string;
+  ink: string;
+  muted: string;
+  rule: string;
+  accent: string;
+}
+
+/** Reads the stylesheet's colours for use on a canvas, now and after every change of theme. */
+export function watchTheme(root: HTMLElement, changed: () => void): () => Theme {
+  const probe = h("span.poe-theme-probe");
+  root.append(probe);
+  // The probe's colours have a transition, whose end reports a new theme in any host.
+  probe.addEventListener("transitionend", changed);
+  return () => {
+    const style = getComputedStyle(probe);
+    return {
+      dark: lab(style.backgroundColor).l < 50,
+      font: style.fontFamily,
+      paper: style.backgroundColor,
+      ink: style.color,
+      muted: style.borderTopColor,
+      rule: style.borderLeftColor,
+      accent: style.borderRightColor,
+    };
+  };
+}
