@@ -7,8 +7,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from poe_nb.analysis.association import associate as associate
+    from poe_nb.analysis.classifier import Classifier as Classifier
+    from poe_nb.analysis.mining import Miner as Miner
+    from poe_nb.analysis.mining import mine as mine
     from poe_nb.analysis.ordering import centred as centred
     from poe_nb.analysis.ordering import cluster as cluster
+    from poe_nb.analysis.patterns import pattern_log_probability as pattern_log_probability
+    from poe_nb.analysis.patterns import set_agreement as set_agreement
+    from poe_nb.analysis.profiles import profiles as profiles
     from poe_nb.fitting.scores import Scores as Scores
     from poe_nb.study import Study as Study
     from poe_nb.widgets.heatmap import Heatmap as Heatmap
@@ -21,6 +28,13 @@ _HOMES = {
     "centred": "analysis.ordering",
     "cluster": "analysis.ordering",
     "draw_heatmap": "widgets.picture",
+    "associate": "analysis.association",
+    "Classifier": "analysis.classifier",
+    "Miner": "analysis.mining",
+    "mine": "analysis.mining",
+    "pattern_log_probability": "analysis.patterns",
+    "set_agreement": "analysis.patterns",
+    "profiles": "analysis.profiles",
 }
 _SUBMODULES = ["datasets"]
 __all__ = [*_HOMES, *_SUBMODULES]

@@ -1,0 +1,103 @@
+"""Agreement between genes beyond chance: Cohen's kappa on state probabilities.
+
+Raw agreement rewards two genes for both being normal nearly everywhere. Kappa is
+(observed − chance) / (1 − chance), where chance is what their state frequencies alone would give.
+"""
+
+import numpy as np
+
+from poe_nb.analysis.states import FLOOR, Floats, Rows, blocks, observed_mean
+from poe_nb.fitting.scores import Scores
+
+# A sketch is folded to hold about this many numbers, but keeps at least this many for each gene.
+_SKETCH_CELLS = 3_000_000
+_LEAST_WIDTH = 256
+
+
+def kappa(one: Floats, others: Floats) -> Floats:
+    """Kappa of one gene (states × samples) with others (states × genes × samples).
+
+    Each pair is compared on the samples that have both. It is NaN where those are fewer than
+    half of the samples of `one`, because a few samples agree too easily.
+    """
+    both = np.einsum("et,egt->gt", one, others)
+    shared = ~np.isnan(both)
+    samples = shared.sum(axis=1)
+    with np.errstate(invalid="ignore"):
+        mine = np.einsum("et,gt->eg", np.nan_to_num(one), shared) / samples
+        theirs = others.sum(axis=2, where=shared) / samples
+    chance = (mine * theirs).sum(axis=0)
+    value = _beyond_chance(observed_mean(both) - chance, chance)
+    return np.where(2 * samples >= np.sum(~np.isnan(one[0])), value, np.nan)
+
+
+def _beyond_chance(excess: Floats, chance: Floats) -> Floats:
+    return excess / np.maximum(1 - chance, FLOOR)
+
+
+class KappaSketch:
+    """A short vector for each gene, from which one matrix product gives kappa with all others.
+
+    With a = p⁺ + p⁻ and s = p⁺ − p⁻, observed − chance is 1.5 cov(a, a′) + 0.5 cov(s, s′): a dot
+    product of centred vectors. That is exact for a complete study of moderate size. In a large
+    one, samples are added together with random signs, which keeps dot products to about ±0.07 of
+    the genes' coherence. So the sketch only draws up shortlists, and `kappa` decides.
+
+    Attributes:
+        coherence: Each gene's exact kappa with itself: 1 when all its calls are certain.
+        observed: Each gene's number of values.
+    """
+
+    def __init__(self, scores: Scores) -> None:
+        under, over = scores.p_under.to_numpy(np.float32), scores.p_over.to_numpy(np.float32)
+        genes, samples = over.shape
+        buckets = min(samples, max(_LEAST_WIDTH, _SKETCH_CELLS // max(genes, 1)) // 2)
+        signs = np.random.default_rng(0).choice(np.array([-1, 1], np.float32), (2, 1, samples))
+        weights = signs * np.sqrt(np.array([1.5, 0.5], np.float32))[:, None, None]
+        vectors = np.zeros((genes, 2, buckets), np.float32)
+        means = np.empty((2, genes), np.float32)
+        excess = np.empty(genes, np.float32)
+        self.observed = np.empty(genes, np.intp)
+        for rows in blocks(genes, samples):
+            parts = np.stack([over[rows] + under[rows], over[rows] - under[rows]])
+            missing = np.isnan(parts[0])
+            self.observed[rows] = samples - missing.sum(axis=1)
+            n = np.maximum(self.observed[rows], 1).astype(np.float32)
+            np.copyto(parts, 0, where=missing)
+            means[:, rows] = parts.sum(axis=2) / n
+            parts -= means[:, rows, None]
+            np.copyto(parts, 0, where=missing)
+            parts *= weights
+            excess[rows] = np.einsum("kgt,kgt->g", parts, parts) / n
+            for start in range(0, samples, buckets):
+                fold = parts[:, :, start : start + buckets]
+                vectors[rows, :, : fold.shape[2]] += fold.swapaxes(0, 1)
+            vectors[rows] /= np.sqrt(n)[:, None, None]
+        # Products of smaller numbers are subnormal, which slows a matrix product many times over.
+        vectors[np.abs(vectors) < 1e-12] = 0
+        a, s = means
+        self._vectors = vectors.reshape(genes, 2 * buckets)
+        self._frequencies = np.stack([(a - s) / 2, 1 - a, (a + s) / 2], axis=1)
+        chance = (self._frequencies**2).sum(axis=1)
+        self.coherence = np.minimum(_beyond_chance(excess, chance), 1)
+
+    def among(self, pool: Rows) -> "PoolSketch":
+        """The sketch of just these genes, to compare others with."""
+        return PoolSketch(self._vectors, self._frequencies, pool)
+
+
+class PoolSketch:
+    """Approximate kappa of any genes with a fixed pool of genes."""
+
+    def __init__(self, vectors: Floats, frequencies: Floats, pool: Rows) -> None:
+        self._vectors, self._frequencies = vectors, frequencies
+        self._pool_vectors, self._pool_frequencies = vectors[pool].T, frequencies[pool].T
+        self.cost = self._pool_vectors.size
+        """Multiplications for each gene compared."""
+
+    def kappa(self, rows: Rows) -> Floats:
+        """These genes × the pool."""
+        return _beyond_chance(
+            self._vectors[rows] @ self._pool_vectors,
+            self._frequencies[rows] @ self._pool_frequencies,
+        )
