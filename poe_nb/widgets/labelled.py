@@ -12,7 +12,7 @@ from poe_nb.study.genes import gene_labels
 from poe_nb.study.summary import some
 from poe_nb.widgets.base import PoeWidget
 from poe_nb.widgets.colours import MISSING, PALETTES
-from poe_nb.widgets.tracks import default_tracks, track
+from poe_nb.widgets.tracks import default_tracks, tracks_of
 
 
 class Labels(traitlets.List[Hashable]):
@@ -90,7 +90,7 @@ class LabelledWidget(PoeWidget):
 
     @traitlets.observe("tracks")
     def _colour_tracks(self, _change: object) -> None:
-        self._tracks = [track(self._labelled.samples[name]) for name in self.tracks]
+        self._tracks = tracks_of(self._labelled.samples.loc[:, self.tracks])
 
     def _release(self) -> None:
         del self._labelled

@@ -18,7 +18,7 @@ from poe_nb.widgets.raster import (
     levels,
     pooled,
 )
-from poe_nb.widgets.tracks import Track, track
+from poe_nb.widgets.tracks import Track, tracks_of
 
 _WIDTH, _HEIGHT, _MARGIN, _LINE = 640, 400, 12, 14
 _LABELS, _LEGEND, _GAP = 100, 170, 10
@@ -50,7 +50,7 @@ def draw_heatmap(
     if {len(titles), len(limits)} - {0, len(tables)} or min(limits, default=1) <= 0:
         raise ValueError("`titles` and `limits` need one for each table, and limits are positive.")
     genes, samples = tables[0].axes
-    strips = [] if tracks is None else [track(values) for _, values in tracks.items()]
+    strips = [] if tracks is None else tracks_of(tracks)
     columns = np.arange(0) if tracks is None else tracks.index.get_indexer(samples)
     if (columns < 0).any():
         raise ValueError("`tracks` needs a row for every sample. Its index must hold their ids.")
@@ -87,7 +87,7 @@ def _pixels(shares: Values, width: int, stops: list[str]) -> NDArray[np.uint8]:
     colours = blend(stops, np.linspace(0, 1, 2 * FULL + 1))
     lookup = np.vstack([np.array(_rgb(MISSING), np.uint8), colours])
     shrunk = levels(pooled(pooled(shares, _HEIGHT).T, width).T)
-    return lookup.take(shrunk.astype(int) - MISSING_LEVEL, axis=0)
+    return np.asarray(lookup[shrunk.astype(int) - MISSING_LEVEL])
 
 
 class _Sheet:

@@ -27,10 +27,19 @@ class Track(TypedDict):
     legend: list[Entry]
 
 
-def track(annotation: "pd.Series[Any]") -> Track:
+def tracks_of(annotations: pd.DataFrame) -> list[Track]:
+    """A track for each column. Each takes up the list of colours where the last one left off."""
+    tracks: list[Track] = []
+    for _, annotation in annotations.items():
+        taken = sum(len(earlier["legend"]) for earlier in tracks if not earlier["numeric"])
+        tracks.append(track(annotation, taken))
+    return tracks
+
+
+def track(annotation: "pd.Series[Any]", first_colour: int = 0) -> Track:
     """One annotation's colours. A category keeps its colour in every order of the samples."""
     numeric = _is_amount(annotation)
-    entries, legend = _amounts(annotation) if numeric else _categories(annotation)
+    entries, legend = _amounts(annotation) if numeric else _categories(annotation, first_colour)
     return Track(
         name=str(annotation.name),
         numeric=numeric,
@@ -73,14 +82,14 @@ def _amounts(annotation: "pd.Series[Any]") -> tuple[list[Entry], list[Entry]]:
     return entries, [Entry(label=f"{value:.4g}", colour=colour) for value, colour in stops]
 
 
-def _categories(annotation: "pd.Series[Any]") -> tuple[list[Entry], list[Entry]]:
+def _categories(annotation: "pd.Series[Any]", first_colour: int) -> tuple[list[Entry], list[Entry]]:
     groups = pd.Categorical(annotation).remove_unused_categories()
     legend = [
         Entry(
             label=f"{group:g}" if isinstance(group, float) else str(group),
             colour=CATEGORIES[code % len(CATEGORIES)],
         )
-        for code, group in enumerate(groups.categories)
+        for code, group in enumerate(groups.categories, first_colour)
     ]
     if (groups.codes < 0).any():
         legend.append(_missing())

@@ -104,7 +104,7 @@ class Heatmap(LabelledWidget):
             *map(self._in_view, scales),
             titles=[TITLES[scale] for scale in scales],
             limits=[self._source.limit(scale) for scale in scales],
-            tracks=self._labelled.samples[self.tracks],
+            tracks=self._labelled.samples.loc[:, self.tracks],
             symbols=self._labelled.genes["symbol"],
             palette=self.palette,
         )
@@ -172,9 +172,9 @@ class Heatmap(LabelledWidget):
         return self._source.values(scale).iloc[self._rows[rows], self._columns[columns]]
 
     def _spreadsheet(self) -> pd.DataFrame:
-        table = self.table().rename_axis(self._gene_ids.name or "gene")
-        symbols = self._labelled.genes["symbol"].loc[table.index]
-        return pd.concat([symbols, table], axis=1).set_axis(table.index)
+        table = self.table()
+        symbols = self._labelled.genes[["symbol"]].loc[table.index]
+        return pd.concat([symbols, table], axis=1).rename_axis("gene")
 
     def _rearrange(self, scale: str) -> None:
         self._arrangement = Arrangement(scale, self._source.values(scale), self.genes)

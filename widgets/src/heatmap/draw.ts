@@ -13,7 +13,7 @@ const MOST_OUTLINES = 12;
 
 export function drawHeatmap(view: View, surface: Surface, bounds: Box, onScreen: boolean): void {
   const { kernel, genes, samples } = view;
-  const layout = layOut(view, bounds);
+  const layout = layOut(view, surface, bounds);
   const palette = new Palette(kernel.get("_colours"), kernel.get("palette"), surface.theme.dark);
   const quiet = { colour: surface.theme.muted, align: "center" } as const;
   view.layout = layout;

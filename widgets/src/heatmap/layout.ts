@@ -1,5 +1,6 @@
+import { greatest } from "d3-array";
 import { labelsFit } from "../shared/labels";
-import type { Box } from "../shared/surface";
+import type { Box, Surface } from "../shared/surface";
 import { TRACK_STEP } from "../shared/tracks";
 import type { View } from "./view";
 
@@ -23,7 +24,7 @@ export interface Layout {
   legend: Box;
 }
 
-export function layOut(view: View, { width, height }: Box): Layout {
+export function layOut(view: View, surface: Surface, { width, height }: Box): Layout {
   const narrow = width < 700;
   const [labelsWidth, legendWidth] = narrow ? [72, 104] : [88, 140];
   const treeWidth = view.geneTree ? (narrow ? 32 : 56) : 0;
@@ -35,7 +36,7 @@ export function layOut(view: View, { width, height }: Box): Layout {
   const titleHeight = count > 1 ? 18 : 0;
   const treeHeight = view.sampleTree ? 40 : 0;
   const tracksTop = MARGIN + titleHeight + treeHeight + (treeHeight && 2);
-  const labelsHeight = labelsFit(view.samples, each) ? 70 : 22;
+  const labelsHeight = labelsFit(view.samples, each) ? roomForSampleNames(view, surface) : 22;
   const bottom = height - labelsHeight - 6;
   const tracksHeight = Math.min(
     view.kernel.get("_tracks").length * TRACK_STEP,
@@ -67,4 +68,10 @@ export function layOut(view: View, { width, height }: Box): Layout {
       height: height - MARGIN - 4,
     },
   };
+}
+
+function roomForSampleNames(view: View, surface: Surface): number {
+  // Measured on the longest of all names, so that the matrix keeps its height during a pan.
+  const longest = greatest(view.kernel.get("_names").samples, (name: string) => name.length) ?? "";
+  return Math.min(Math.ceil(surface.measure(longest, { bold: true })) + 16, 110);
 }

@@ -46,7 +46,7 @@ export class Dendrogram {
     let path = "";
     const pending = [this.root];
     for (let node = pending.pop(); node; node = pending.pop()) {
-      if (!node.height || !reach(node)) continue;
+      if (!node.children.length || !reach(node)) continue;
       if (node.span[1] <= axis.start || node.span[0] >= axis.stop) continue;
       const [from, to] = node.children.map((child) => crisp(along(child.centre)));
       const [foot, otherFoot] = node.children.map((child) => depth(child.height * reach(child)));

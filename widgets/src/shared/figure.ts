@@ -23,7 +23,7 @@ export class Figure {
   ) {
     this.canvas = h("canvas", { tabindex: 0, role: "application", "aria-label": label });
     this.element = h("div.poe-figure", {}, this.canvas);
-    this.theme = watchTheme(this.element, () => this.redraw());
+    this.theme = watchTheme(this.element, () => this.redraw(), closed);
     const resizes = new ResizeObserver(() => this.paint());
     resizes.observe(this.element);
     closed.addEventListener("abort", () => {

@@ -12,11 +12,17 @@ export interface Theme {
 }
 
 /** Reads the stylesheet's colours for use on a canvas, now and after every change of theme. */
-export function watchTheme(root: HTMLElement, changed: () => void): () => Theme {
+export function watchTheme(
+  root: HTMLElement,
+  changed: () => void,
+  closed: AbortSignal,
+): () => Theme {
   const probe = h("span.poe-theme-probe");
   root.append(probe);
-  // The probe's colours have a transition, whose end reports a new theme in any host.
-  probe.addEventListener("transitionend", changed);
+  // JupyterLab, Notebook and VS Code all name their theme in an attribute of the body.
+  const attributes = new MutationObserver(changed);
+  attributes.observe(document.body, { attributes: true });
+  closed.addEventListener("abort", () => attributes.disconnect());
   return () => {
     const style = getComputedStyle(probe);
     return {
