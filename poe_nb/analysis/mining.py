@@ -71,7 +71,7 @@ class Miner(Summarised):
         )
         fit, observed = self._scores, self._sketch.observed
         allowed, absent = matching_rows(fit, genes)
-        kept = [named_rows(fit, members) for members in listed(pinned)]
+        kept = [self._pinned_rows(members) for members in listed(pinned)]
         seed_rows, dropped_rows = named_rows(fit, seeds), named_rows(fit, dropped)
         chosen = self._checked_choices(kept, seed_rows)
 
@@ -110,9 +110,15 @@ class Miner(Summarised):
         } | {name: value for name, value in choices.items() if value}
         return GeneSets(fit, found, score, self._sketch.coherence, settings, absent)
 
-    def _checked_choices(self, pinned: list[Rows], seeds: Rows) -> Rows:
-        if not all(rows.size for rows in pinned):
+    def _pinned_rows(self, members: Genes) -> Rows:
+        if not pd.api.types.is_list_like(members):
+            raise ValueError(f"`pinned` is a list of sets, such as [[{members!r}, ...]].")
+        rows = named_rows(self._scores, members)
+        if not rows.size:
             raise ValueError("`pinned` holds an empty set. Give each set its genes, seed first.")
+        return rows
+
+    def _checked_choices(self, pinned: list[Rows], seeds: Rows) -> Rows:
         rows = np.concatenate([seeds, *pinned])
         ids = self._scores.genes.index[rows]
         if ids.has_duplicates:

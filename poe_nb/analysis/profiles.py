@@ -116,7 +116,8 @@ class Profiles(Summarised):
         that meets it. States may also be written −1, 0 and 1.
         """
         numbers: list[int] = []
-        for item in [profiles] if isinstance(profiles, Mapping) else listed(profiles):
+        # A tuple such as (1, 1) looks like states, and must not pass for profile numbers.
+        for item in [profiles] if isinstance(profiles, Mapping | tuple) else listed(profiles):
             if isinstance(item, Mapping):
                 numbers += self._meeting(item)
             elif isinstance(item, Integral) and 1 <= int(item) <= len(self._numbers):
