@@ -16,12 +16,20 @@ if TYPE_CHECKING:
     from poe_nb.analysis.patterns import pattern_log_probability as pattern_log_probability
     from poe_nb.analysis.patterns import set_agreement as set_agreement
     from poe_nb.analysis.profiles import profiles as profiles
+    from poe_nb.fitting.fit import fit as fit
+    from poe_nb.fitting.result import Fit as Fit
+    from poe_nb.fitting.run import Run as Run
+    from poe_nb.fitting.simulate import simulate as simulate
     from poe_nb.fitting.scores import Scores as Scores
     from poe_nb.study import Study as Study
     from poe_nb.widgets.heatmap import Heatmap as Heatmap
     from poe_nb.widgets.picture import draw_heatmap as draw_heatmap
 
 _HOMES = {
+    "fit": "fitting.fit",
+    "Fit": "fitting.result",
+    "Run": "fitting.run",
+    "simulate": "fitting.simulate",
     "Scores": "fitting.scores",
     "Study": "study",
     "Heatmap": "widgets.heatmap",

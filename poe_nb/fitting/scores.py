@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,11 @@ from poe_nb.study.summary import Summarised, counted
 
 CALL = 0.5
 """A cell is called abnormal when its |POE| exceeds this."""
+
+
+def beside(annotations: pd.DataFrame, results: dict[str, Any]) -> pd.DataFrame:
+    """Annotations with result columns after them. One that shares a name gets "_given" added."""
+    return annotations.join(pd.DataFrame(results, annotations.index), lsuffix="_given")
 
 
 class Scores(Summarised):

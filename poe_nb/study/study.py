@@ -44,6 +44,10 @@ class Study(Summarised):
             repeated = some(ids[ids.duplicated()].unique())
             self.about["repeated ids"] = f"{repeated}: later rows end in #2, #3 and so on"
 
+    def copy(self) -> "Study":
+        """A study that later changes to this one do not reach. Its tables are checked again."""
+        return Study(self.expression, self.samples, self.genes, self.name, self.about)
+
     def gene_id(self, name: Hashable) -> Hashable:
         """The row id for an id or a symbol. Of several rows, the most variable is taken."""
         gene: Hashable = self.genes.index[find_gene(name, self.genes, self.expression)]

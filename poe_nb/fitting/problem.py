@@ -1,0 +1,80 @@
+"""A study made ready for the sampler."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from poe_nb.fitting.preprocess import Array, Preprocessing, learn_preprocessing, varying
+from poe_nb.fitting.settings import Settings
+from poe_nb.study import Study
+from poe_nb.study.summary import counted, some
+
+LEAST_GENES = 10
+LEAST_SAMPLES = 6
+_LEAST_VALUES = 3
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Log values and sides for the whole study, and which of them the sampler gets."""
+
+    study: Study
+    settings: Settings
+    preprocessing: Preprocessing
+    values: Array
+    sides: Array
+    normals: Array
+    status: Array
+    """For each gene: "fitted", or else why not: "empty", "too few values" or "constant"."""
+
+    @property
+    def rows(self) -> Array:
+        return np.flatnonzero(self.status == "fitted")
+
+    @property
+    def columns(self) -> Array:
+        """The samples in the sampler's order, known normals first."""
+        return np.argsort(~self.normals, kind="stable")
+
+    def labelled(self, matrix: Array) -> pd.DataFrame:
+        labels = self.study.expression
+        return pd.DataFrame(matrix, labels.index, labels.columns, copy=False)
+
+
+def problem_of(study: Study, settings: Settings, normals: Array) -> Problem:
+    raw = study.expression.to_numpy()
+    _check_size(np.count_nonzero(varying(raw)) if raw.size else 0, raw.shape[1])
+    if normals.all():
+        raise ValueError("`normals` selects every sample, which leaves none to compare with them.")
+    preprocessing = learn_preprocessing(raw, settings.scale, settings.floor, settings.ceiling)
+    values, sides = preprocessing.apply(raw)
+    observed = np.count_nonzero(raw == raw, axis=1)
+    one_sided = np.abs(sides.sum(axis=1, dtype=np.int32)) == observed
+    status = np.select(
+        [observed == 0, observed < _LEAST_VALUES, one_sided | ~varying(raw)],
+        ["empty", "too few values", "constant"],
+        "fitted",
+    )
+    fitted = status == "fitted"
+    _check_size(np.count_nonzero(fitted), raw.shape[1])
+    check_measured(study.samples.index, (sides == 0) & (raw == raw) & fitted[:, None])
+    return Problem(study, settings, preprocessing, values, sides, normals, status)
+
+
+def _check_size(genes: int, samples: int) -> None:
+    if samples < LEAST_SAMPLES or genes < LEAST_GENES:
+        raise ValueError(
+            f"A fit needs at least {LEAST_GENES} genes that vary and {LEAST_SAMPLES} samples, but "
+            f"`data` has {counted(genes, 'such gene')} and {counted(samples, 'sample')}. Genes go "
+            "in rows. To score a few samples against an earlier fit, use fit.transform."
+        )
+
+
+def check_measured(samples: "pd.Index[str]", measured: Array) -> None:
+    """Refuse samples whose own effect nothing in the data shows."""
+    if len(blank := samples[~measured.any(axis=0)]):
+        raise ValueError(
+            f"Sample {some(blank)} has no measured value: every gene is missing or on a limit. "
+            "Drop it."
+        )

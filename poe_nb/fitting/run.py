@@ -1,0 +1,231 @@
+"""A fit that runs on its own thread."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from poe_nb.fitting.collect import chain_probabilities, collect
+from poe_nb.fitting.preprocess import Array
+from poe_nb.fitting.problem import Problem
+from poe_nb.fitting.progress import COMPILING, Progress, RunState, progress_bar
+from poe_nb.fitting.result import Fit
+from poe_nb.fitting.settings import check_whole
+from poe_nb.study.summary import Summarised
+
+if TYPE_CHECKING:
+    from poe_nb.sampler.sampler import Sampler
+    from poe_nb.sampler.workers import Workers
+
+_REDRAW_SECONDS = 0.1
+
+
+class Run(Summarised):
+    """The handle of a background fit. Any thread may call its methods.
+
+    Attributes:
+        study: The input.
+        expression: The values on the log scale on which they are fitted.
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        threads: int | None = None,
+        pace: float | None = None,
+        paused: bool = False,
+        sweeps: int | None = None,
+    ) -> None:
+        self.study, self.expression = problem.study, problem.labelled(problem.values)
+        self._problem, self._threads = problem, threads
+        self._sampler: Sampler | None = None
+        self._result: Fit | None = None
+        self._error: Exception | None = None
+        self._sweep, self._sweeps = 0, sweeps or problem.settings.sweeps
+        self._durations: deque[float] = deque(maxlen=20)
+        # Everything below changes only under this condition, which is never held for long.
+        self._changed = threading.Condition()
+        self._until = 0
+        self._stopped = self._active = self._sweeping = self._compiling = False
+        self._readers = 0
+        self.pace = pace
+        self._run_until(1 if paused else self._sweeps)
+
+    @property
+    def pace(self) -> float | None:
+        """The most sweeps a second, or None for full speed. It does not change the result."""
+        return self._pace
+
+    @pace.setter
+    def pace(self, pace: float | None) -> None:
+        if pace is not None and not (isinstance(pace, int | float) and pace > 0):
+            raise ValueError(f"`pace` must be a positive number or None, not {pace!r}.")
+        with self._changed:
+            self._pace = pace
+            self._changed.notify_all()
+
+    @property
+    def progress(self) -> Progress:
+        with self._changed:
+            state, left = self._state(), None
+            if state == "running" and self._durations:
+                each = max(float(np.median(self._durations)), 1 / (self._pace or np.inf))
+                left = each * (self._sweeps - self._sweep)
+            warmup, error = self._problem.settings.warmup, repr(self._error) if self._error else ""
+            return Progress(state, self._sweep, self._sweeps, warmup, left, error)
+
+    def _state(self) -> RunState:
+        if self._error:
+            return "failed"
+        if self._sweep < self._until:
+            return "compiling" if self._compiling and not self._sweep else "running"
+        if self._sweep == self._sweeps:
+            return "finished"
+        return "stopped" if self._stopped else "paused"
+
+    def pause(self) -> None:
+        """Halt after the sweep in hand, until `resume` or `step`."""
+        with self._changed:
+            self._run_until(max(self._sweep + self._sweeping, 1), self._stopped)
+
+    def resume(self) -> None:
+        """Go on to the end, from a pause or a stop."""
+        with self._changed:
+            self._run_until(self._sweeps)
+
+    def step(self) -> None:
+        """Do one more sweep, and pause."""
+        with self._changed:
+            self._run_until(min(self._until, self._sweep + self._sweeping) + 1)
+
+    def stop(self) -> None:
+        """End after the sweep in hand. The draws so far are kept."""
+        with self._changed:
+            self._stopped = True
+            self.pause()
+
+    def extend(self, sweeps: int) -> None:
+        """Lengthen the run, and go on. The draws so far are kept."""
+        check_whole("sweeps", sweeps, least=1)
+        with self._changed:
+            self._sweeps += sweeps
+            self.resume()
+
+    def wait(self, timeout: float | None = None, progress: bool = False) -> Fit:
+        """The result, once the run is finished or stopped. A paused run is resumed.
+
+        Interrupting the wait stops the run and returns the draws so far.
+        """
+        deadline = time.monotonic() + (np.inf if timeout is None else timeout)
+        with self._changed:
+            if not self._stopped:
+                self.resume()
+        with progress_bar(progress) as draw:
+            try:
+                while not self._wait_for_end(min(deadline - time.monotonic(), _REDRAW_SECONDS)):
+                    if time.monotonic() >= deadline:
+                        raise TimeoutError(f"The fit is still running after {timeout} s.")
+                    draw(self.progress)
+            except KeyboardInterrupt:
+                self.stop()
+                if not self._sweep:
+                    raise
+                self._wait_for_end(None)
+            draw(self.progress)
+        return self.inspect()
+
+    def _wait_for_end(self, seconds: float | None) -> bool:
+        with self._changed:
+            ends = ("finished", "stopped", "failed")
+            return self._changed.wait_for(lambda: self._state() in ends, seconds)
+
+    def inspect(self) -> Fit:
+        """The result so far. The run goes on."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._sweep or self._error)
+            if self._error or not self._sampler:
+                raise RuntimeError("The fit failed.") from self._error
+            self._readers += 1
+        try:
+            with self._changed:
+                self._changed.wait_for(lambda: not self._sweeping)
+            if self._result is None or self._result.sweeps != self._sweep:
+                self._result = collect(self._problem, self._sampler)
+            return self._result
+        finally:
+            with self._changed:
+                self._readers -= 1
+                self._changed.notify_all()
+
+    def peek(self, rows: Sequence[int] | Array | None = None) -> tuple[Array, Array] | None:
+        """(p⁻, p⁺) so far for the genes at these positions, cheaply and without waiting.
+
+        During warm-up they follow the latest sweeps. Before the first sweep there are none.
+        """
+        if not (self._sampler and self._sweep):
+            return None
+        positions = np.arange(len(self.expression)) if rows is None else np.asarray(rows, int)
+        return chain_probabilities(self._problem, self._sampler, positions)[:2]
+
+    def _run_until(self, sweep: int, stopped: bool = False) -> None:
+        with self._changed:
+            self._until, self._stopped = min(sweep, self._sweeps), stopped
+            if not (self._active or self._error) and self._sweep < self._until:
+                self._active = True
+                threading.Thread(target=self._work, name="poe-fit", daemon=True).start()
+            self._changed.notify_all()
+
+    def _work(self) -> None:
+        """Sweep until there is nothing to do. A halted run holds no thread."""
+        began = -np.inf
+        try:
+            # Numba is slow to load, and that time is better spent here than in the caller's cell.
+            from poe_nb.sampler.compiling import on_compile
+            from poe_nb.sampler.workers import Workers
+
+            with Workers(self._threads) as workers, on_compile(self._note_compiling):
+                self._sampler = self._sampler or self._start(workers)
+                while self._take_turn(began):
+                    began = time.monotonic()
+                    self._sampler.sweep(workers)
+                    with self._changed:
+                        self._durations.append(time.monotonic() - began)
+                        self._sweep, self._sweeping = self._sweep + 1, False
+                        self._changed.notify_all()
+        except Exception as error:
+            with self._changed:
+                self._error, self._active, self._sweeping = error, False, False
+                self._changed.notify_all()
+
+    def _start(self, workers: "Workers") -> "Sampler":
+        from poe_nb.sampler.sampler import Sampler
+
+        problem, settings = self._problem, self._problem.settings
+        rows, columns = problem.rows, problem.columns
+        values, sides = (m[rows].take(columns, axis=1) for m in (problem.values, problem.sides))
+        normals, k = int(problem.normals.sum()), float(settings.k)
+        return Sampler(values, sides, normals, k, settings.warmup, settings.seed, workers)
+
+    def _take_turn(self, last_began: float) -> bool:
+        with self._changed:
+            while self._sweep < self._until:
+                early = last_began + 1 / (self._pace or np.inf) - time.monotonic()
+                if early <= 0 and not self._readers:
+                    self._sweeping = True
+                    return True
+                self._changed.wait(None if self._readers else early)
+            self._active = False
+            return False
+
+    def _note_compiling(self) -> None:
+        self._compiling = True
+
+    def _summary(self) -> tuple[str, dict[str, str]]:
+        now = self.progress
+        return f"POE run: sweep {now.sweep:,} of {now.sweeps:,}, {now.describe()}", {
+            "note": COMPILING if now.state == "compiling" else "",
+            "methods": "wait, pause, resume, step, stop, extend, inspect",
+        }

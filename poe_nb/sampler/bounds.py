@@ -1,0 +1,109 @@
+"""Limits on μ and σ that say which samples are "normal", whatever the seed and the start.
+
+They cut off the prior. They are set once, from the data, and for most genes they are far from
+anything that the posterior reaches. docs/model.md gives the reason for each.
+"""
+
+import os
+import numpy as np
+
+from poe_nb.model.priors import Support
+from poe_nb.sampler.layout import Array
+from poe_nb.sampler.starts import Clusters
+from poe_nb.sampler.survey import SD_PER_MAD
+from poe_nb.study.ranks import row_quantile
+
+HALF = 0.05
+"""Two groups count as halves if each holds within this much of 50% of the samples."""
+_APART = 3.5
+"""Ashman's D of two clusters. Cutting a normal in two gives 2.6, and a uniform 3.46."""
+_FAR = 1e30
+
+
+def support_of(
+    values: Array, sides: Array, alpha: Array, normals: int, clusters: Clusters, k: float
+) -> tuple[Support, Array]:
+    """The prior's support, and which genes split the samples in half."""
+    reference = slice(normals or None)
+    levels = values[:, reference] - alpha[reference]
+    if normals:
+        least, most = _near_normals(levels, clusters)
+        halved = np.zeros(len(values), bool)
+    else:
+        least, most, halved = _in_larger_group(clusters)
+
+    # Where most of the reference is censored, the normal level lies beyond the limit.
+    observed = np.count_nonzero(levels == levels, axis=1)
+    most_pi = {}
+    for side in (1, -1):
+        censored = sides[:, reference] == side
+        share = np.count_nonzero(censored, axis=1) / np.maximum(observed, 1)
+        rows = np.flatnonzero(share >= 0.5)
+        hidden = _hidden(levels, share, side) if share.any() else share > 0
+        most_pi[side] = np.where(hidden, float(os.environ.get("CAP",.02)), 1.0)
+        limit = row_quantile(np.where(censored[rows], levels[rows], np.nan))
+        least[rows], most[rows] = (limit, _FAR) if side == 1 else (-_FAR, limit)
+
+    least_sigma = _above_ties(values, sides, float(np.quantile(clusters.whole.sd, 0.9)))
+    return Support(k, not normals, least, most, least_sigma, most_pi[-1], most_pi[1]), halved
+
+
+def _hidden(levels: Array, share: Array, side: int) -> Array:
+    """The genes so near a limit that being abnormal on that side cannot be seen.
+
+    They are those mostly on the limit, and those at a level where most genes often reach it.
+    """
+    often = share >= float(os.environ.get("F0",.1))
+    inwards = np.argsort(-side * row_quantile(levels), kind="stable")
+    lead = np.concatenate([[0], np.cumsum(np.where(often[inwards], 1, -1))])
+    hidden: Array = share >= 0.5
+    hidden[inwards[: np.argmax(lead)]] = True
+    return hidden
+
+
+def _in_larger_group(clusters: Clusters) -> tuple[Array, Array, Array]:
+    """Keep μ out of the smaller of two clear groups, or out of the upper of two halves."""
+    lower, upper = clusters.lower, clusters.upper
+    gap = upper.mean - lower.mean
+    apart = gap > _APART * np.sqrt((lower.sd**2 + upper.sd**2) / 2)
+    lower_is_normal = upper.below > 0.5 - HALF + 1e-9
+    return (
+        np.where(apart & ~lower_is_normal, lower.mean + gap / 3, -_FAR),
+        np.where(apart & lower_is_normal, upper.mean - gap / 3, _FAR),
+        apart & (np.abs(upper.below - 0.5) < HALF - 1e-9),
+    )
+
+
+def _near_normals(normals: Array, clusters: Clusters) -> tuple[Array, Array]:
+    """Keep μ within three standard errors of the known normals' median."""
+    count = np.count_nonzero(normals == normals, axis=1)
+    median = row_quantile(normals)
+    sd = SD_PER_MAD * row_quantile(np.abs(normals - median[:, None]))
+    # A few normals give a poor sd, so it leans on the typical spread within a cluster.
+    typical = np.median(np.maximum(clusters.lower.sd, clusters.upper.sd))
+    variance = ((count - 1) * sd**2 + 3 * typical**2) / (count + 2)
+    reach = 3 * np.sqrt(variance / np.maximum(count, 1)) + 0.01
+    return np.nan_to_num(median - reach, nan=-_FAR), np.nan_to_num(median + reach, nan=_FAR)
+
+
+def _above_ties(values: Array, sides: Array, cap: float) -> Array:
+    """The least σ of each gene, which keeps the normal from collapsing on one repeated value."""
+    least = np.full(len(values), 1e-3)
+    ordered = np.where(sides == 0, values, np.nan)
+    ordered.sort(axis=1)
+    run = max(2, values.shape[1] // 10)
+    repeats = ordered[:, run:] == ordered[:, :-run]
+    rows = np.flatnonzero(repeats.any(axis=1))
+    ordered = ordered[rows]
+    tied = row_quantile(np.where(repeats[rows], ordered[:, run:], np.nan))
+    nearest = np.nanargmin(np.abs(ordered - tied[:, None]), axis=1) if rows.size else rows
+    distance = np.abs(ordered - ordered[np.arange(len(rows)), nearest, None])
+    ties = np.count_nonzero(distance == 0, axis=1)
+    distance[distance == 0] = np.nan
+    step = row_quantile(distance, 0)
+    # Rounding gives the neighbouring values many ties too. A fill-in value stands alone,
+    # and then the other values show σ: a quarter of a normal lies within 0.32 σ of its mean.
+    rounded = 2 * np.count_nonzero(distance < 1.01 * step[:, None], axis=1) >= ties
+    bound = np.where(rounded, step / 2, 0.8 * row_quantile(distance, 0.25) / 0.32)
+    least[rows] = np.maximum(np.fmin(bound, cap), least[rows])
+    return least

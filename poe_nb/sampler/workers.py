@@ -1,0 +1,37 @@
+"""Running one kernel on several threads.
+
+Kernels are serial and release the GIL, because Numba's own `parallel=True` can abort when two
+fits run at once. Each thread takes the next task from a shared counter. Tasks share neither
+output nor random numbers, so the result does not depend on which thread takes which.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from numba import config
+
+
+class Workers:
+    """The calling thread and `threads - 1` more. By default there is one for each core."""
+
+    def __init__(self, threads: int | None = None) -> None:
+        self._others = (threads or config.NUMBA_NUM_THREADS) - 1
+        self._pool = ThreadPoolExecutor(max(self._others, 1), "poe-worker")
+
+    def __enter__(self) -> "Workers":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown()
+
+    def run(self, kernel: Callable[..., None], *args: Any) -> None:
+        """Call kernel(counter, *args) on every thread, and wait for all."""
+        counter = np.zeros(1, np.int64)
+        others = [self._pool.submit(kernel, counter, *args) for _ in range(self._others)]
+        kernel(counter, *args)
+        for other in others:
+            # One that has not started yet would find no task left.
+            if not other.cancel():
+                other.result()
