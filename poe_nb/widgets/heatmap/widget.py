@@ -76,7 +76,6 @@ class Heatmap(LabelledWidget):
         source = self._source = Source(data)
         self._watcher: Watcher | None = None
         self._replaying = False
-        self._arrangement = Arrangement("original", source.original, [])
         traits.setdefault("scale", source.scales[-1])
         super().__init__(source.labelled, **traits)
         self.set_trait("scores", source.scores)

@@ -1,5 +1,5 @@
 import { type Axis, stretches } from "../shared/axis";
-import { drawLabels, drawPosition, labelsFit } from "../shared/labels";
+import { drawLabels, drawPosition } from "../shared/labels";
 import { Legend } from "../shared/legend";
 import { Palette } from "../shared/palette";
 import type { Box, Surface } from "../shared/surface";
@@ -8,8 +8,8 @@ import { drawTracks, TRACK_STEP } from "../shared/tracks";
 import { type Column, layOut } from "./layout";
 import type { Region, View } from "./view";
 
-// More outlines than this would hide the picture. The margins still mark every one.
-const MOST_OUTLINES = 12;
+// An outline would hide anything thinner. The margins still mark it.
+const THINNEST_OUTLINED = 6;
 
 export function drawHeatmap(view: View, surface: Surface, bounds: Box, onScreen: boolean): void {
   const { kernel, genes, samples } = view;
@@ -59,24 +59,23 @@ function extent(axis: Axis, noun: string): string {
 }
 
 function drawOutlines(view: View, surface: Surface, { matrix }: Column, onScreen: boolean): void {
-  const { accent, ink, rule } = surface.theme;
-  const outline = ({ genes, samples }: Region, colour: string) => {
-    const rows = genes ? view.genes.band(matrix, ...genes, 3) : matrix;
-    surface.outline(samples ? view.samples.band(rows, ...samples, 3) : rows, colour, 1.25);
+  const { ink, muted, rule } = surface.theme;
+  const boxOf = ({ genes, samples }: Region, least: number) => {
+    const rows = genes ? view.genes.band(matrix, ...genes, least) : matrix;
+    return samples ? view.samples.band(rows, ...samples, least) : rows;
   };
-  surface.outline(
-    { x: matrix.x - 0.5, y: matrix.y - 0.5, width: matrix.width + 1, height: matrix.height + 1 },
-    rule,
-  );
+  const { x, y, width, height } = matrix;
+  surface.outline({ x: x - 0.5, y: y - 0.5, width: width + 1, height: height + 1 }, rule);
   surface.clipped(matrix, () => {
     for (const key of ["genes", "samples"] as const) {
-      const spans = stretches(view.selected[key]);
-      const roomy = labelsFit(view[key], key === "genes" ? matrix.height : matrix.width);
-      if (spans.length > MOST_OUTLINES && !roomy) continue;
-      const inView = spans.filter(([from, to]) => to > view[key].start && from < view[key].stop);
-      for (const span of inView) outline({ [key]: span }, accent);
+      const boxes = stretches(view.selected[key])
+        .filter(([from, to]) => to > view[key].start && from < view[key].stop)
+        .map((span) => boxOf({ [key]: span }, 0))
+        .filter((box) => Math.min(box.width, box.height) >= THINNEST_OUTLINED);
+      // Grey, because a coloured line would read as a value.
+      for (const box of boxes) surface.outline(box, muted);
     }
-    if (onScreen && view.highlight) outline(view.highlight, ink);
+    if (onScreen && view.highlight) surface.outline(boxOf(view.highlight, 3), ink, 1.25);
   });
 }
 

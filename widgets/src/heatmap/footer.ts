@@ -9,7 +9,7 @@ import type { View } from "./view";
 export function buildFooter(shell: Shell<State>, view: View): void {
   const { kernel } = shell;
   const summary = h("span.poe-summary", { "aria-live": "polite" });
-  const frame = button("Zoom to it", () => view.zoomToSelection());
+  const frame = button("Zoom to selection", () => view.zoomToSelection());
   const clear = button("Clear", () => view.selection.clear());
   kernel.watch(["selected_genes", "selected_samples"], () => {
     const selected = view.selection.describe();

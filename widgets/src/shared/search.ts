@@ -1,3 +1,4 @@
+import { ascending } from "d3-array";
 import { fill, h } from "./dom";
 import { icon } from "./icons";
 import type { Names } from "./state";
@@ -81,7 +82,7 @@ function ranked(names: Names, query: string, offered: (gene: number) => boolean)
   return names.genes
     .map((name, gene) => ({ gene, rank: Math.min(rank(name), rank(names.geneIds[gene])) }))
     .filter(({ gene, rank }) => rank < Infinity && offered(gene))
-    .sort((a, b) => a.rank - b.rank)
+    .sort((a, b) => a.rank - b.rank || ascending(names.genes[a.gene], names.genes[b.gene]))
     .slice(0, MOST_MATCHES)
     .map(({ gene }) => gene);
 }
