@@ -26,6 +26,7 @@ def heatmap_script(
     data, original = _name_the_data(source, lines)
     tables = {
         "original": original,
+        "levelled": f"poe.centred({original}.T).T",
         "denoised": f"poe.centred({data}.denoised)",
         "poe": f"{data}.poe",
     }

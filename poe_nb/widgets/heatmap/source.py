@@ -62,7 +62,12 @@ class Source:
         return 1.0 if scale == "poe" else self._expression_limit
 
     def values(self, scale: str) -> pd.DataFrame:
-        """All genes × all samples on one scale."""
+        """All genes × all samples on one scale, or "levelled": the order's stand-in for POE.
+
+        The fit will take out each sample's overall level, so that should not decide the order.
+        """
+        if scale == "levelled":
+            return centred(self.original.T).T
         if scale == "poe" and (now := self._probabilities(np.arange(len(self.expression)))):
             return pd.DataFrame(now[1] - now[0], self.expression.index, self.expression.columns)
         if scale == "original":

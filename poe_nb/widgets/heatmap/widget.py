@@ -79,7 +79,7 @@ class Heatmap(LabelledWidget):
         traits.setdefault("scale", source.scales[-1])
         super().__init__(source.labelled, **traits)
         self.set_trait("scores", source.scores)
-        self._rearrange("original" if source.scores is None else "poe")
+        self._rearrange("levelled" if source.run else source.scales[-1])
         self.observe(lambda _: self._rearrange(self._arrangement.scale), "genes")
         self.observe(self._reorder, ["gene_order", "sample_order"])
         self.observe(self._repaint, ["scale", "beside"])
@@ -219,8 +219,7 @@ class Heatmap(LabelledWidget):
     # Following a run
 
     def _watch(self, run: "Run", replay: bool = False) -> None:
-        if self._watcher is not None:
-            self._watcher.close()
+        self._unwatch()
         self._source.run, self._replaying = run, replay
         self._watcher = Watcher(run, self._follow)
         self._run_status = self._watcher.status()
@@ -229,9 +228,9 @@ class Heatmap(LabelledWidget):
 
     def _follow(self, watcher: Watcher, status: dict[str, Any]) -> None:
         ended, result = status["state"] in ENDED, None
-        if ended and not self._replaying:
+        if status["state"] in ("finished", "stopped") and not self._replaying:
             try:
-                result = watcher.run.wait()
+                result = watcher.run.inspect()
             except Exception as error:  # Shown in the run's bar, since no cell is waiting.
                 status = status | {"error": str(error)}
         with LOCK:
@@ -240,6 +239,10 @@ class Heatmap(LabelledWidget):
             source, was_live = self._source, self._source.run is not None
             source.run = None if ended else watcher.run
             source.scores = result or source.scores
+            if ended and self._replaying:
+                # The fit itself is back on screen, so the replay's progress would mislead.
+                self._unwatch()
+                status = {}
             with self.hold_sync():
                 self._run_status = status
                 if was_live and not ended:
@@ -256,12 +259,15 @@ class Heatmap(LabelledWidget):
             if self.beside == "poe":
                 self._beside_panel = frame
 
-    def _release(self) -> None:
+    def _unwatch(self) -> None:
         if self._watcher is not None:
             self._watcher.close()
             if self._replaying:
                 self._watcher.run.stop()
         self._watcher = None
+
+    def _release(self) -> None:
+        self._unwatch()
         self.set_trait("scores", None)
         del self._source, self._arrangement
         super()._release()

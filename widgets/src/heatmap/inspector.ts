@@ -12,7 +12,7 @@ interface Spot {
   sample?: number;
 }
 
-const plain = format(".2f");
+const plain: (value: number) => string = format(".2f");
 const signed = (value: number) => (Math.abs(value) < 0.005 ? plain(0) : format("+.2f")(value));
 
 /** The tooltip. Names show at once, and a cell's exact numbers follow from Python. */

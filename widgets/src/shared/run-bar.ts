@@ -32,11 +32,12 @@ export function runBar(control: (action: string, pace?: number | null) => void) 
   const show = (status: RunStatus) => {
     element.hidden = !status.state;
     if (!status.state) return;
-    paused = status.state === "paused";
-    const ended = ["finished", "stopped", "failed"].includes(status.state);
+    paused = status.state === "paused" || status.state === "stopped";
+    const ended = status.state === "finished" || status.state === "failed";
     element.dataset.state = status.state;
     relabel(toggle, paused ? "Resume" : "Pause", { icon: paused ? "play" : "pause", bare: true });
     for (const input of [toggle, step, stop, pace.element]) input.disabled = ended;
+    stop.disabled ||= status.state === "stopped";
     const percent = (sweeps: number) => (100 * sweeps) / Math.max(status.sweeps, 1);
     done.style.width = `${percent(status.sweep)}%`;
     warmupEnd.style.left = `${percent(status.warmup)}%`;
@@ -52,7 +53,7 @@ export function runBar(control: (action: string, pace?: number | null) => void) 
 function describe({ state, sweep, sweeps, warmup, seconds_left, error }: RunStatus): string {
   const where = `sweep ${whole(sweep)} of ${whole(sweeps)}`;
   if (state === "failed") return `The fit failed: ${error}`;
-  if (state === "compiling") return "Getting the sampler ready…";
+  if (state === "compiling") return "Compiling the sampler, only this once…";
   if (state === "finished") return `Finished after ${counted(sweep, "sweep")}`;
   if (state === "stopped") return `Stopped at ${where}${error && `: ${error}`}`;
   if (state === "paused") return `Paused at ${where}`;

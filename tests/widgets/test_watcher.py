@@ -1,0 +1,92 @@
+"""A heatmap following real runs, with no browser to acknowledge its frames."""
+
+import threading
+import time
+
+import ipywidgets
+import numpy as np
+import pandas as pd
+import pytest
+
+import poe_nb as poe
+
+
+@pytest.fixture(scope="module")
+def fit():
+    return poe.fit(poe.simulate(genes=120, samples=40, seed=1), progress=False)
+
+
+@pytest.fixture(autouse=True)
+def close_widgets():
+    yield
+    ipywidgets.Widget.close_all()
+
+
+@pytest.fixture
+def run(fit):
+    run = fit.replay(paused=True)
+    until(lambda: run.progress.state == "paused")
+    yield run
+    run.stop()
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def frame(heatmap):
+    panel = heatmap._panel
+    return np.frombuffer(panel["levels"], np.int8).reshape(panel["rows"], -1) / 127
+
+
+def test_a_run_fades_from_the_data_into_poe_in_one_order(fit, run):
+    heatmap = poe.Heatmap(run)
+    rows, columns = heatmap.table().axes
+    assert heatmap.scores is None
+    original = frame(poe.Heatmap(run, scale="original"))
+    np.testing.assert_allclose(frame(heatmap), original, atol=2 / run.progress.warmup + 0.01)
+
+    run.resume()
+    until(lambda: heatmap.scores is not None)
+    pd.testing.assert_frame_equal(heatmap.table(), fit.poe.loc[rows, columns])
+    np.testing.assert_allclose(frame(heatmap), heatmap.table(), atol=0.005)
+    variables = {"run": run}
+    exec(heatmap.code(), variables)
+    pd.testing.assert_frame_equal(variables["shown"][0], heatmap.table())
+
+    heatmap._recluster()
+    assert heatmap.table().index.equals(poe.cluster(fit.poe).ids)
+
+
+def test_an_extended_run_is_followed_again(run):
+    heatmap = poe.Heatmap(run)
+    run.resume()
+    until(lambda: heatmap.scores is not None)
+    first = heatmap.scores
+    run.extend(20)
+    until(lambda: heatmap.scores is not first)
+    assert heatmap.scores.poe.equals(run.wait().poe)
+
+
+def test_a_stopped_replay_returns_to_the_fit(fit):
+    heatmap = poe.Heatmap(fit)
+    before = frame(heatmap)
+    heatmap.replay(paused=True)
+    assert not np.array_equal(frame(heatmap), before)
+    heatmap._control_run("stop")
+    until(lambda: not heatmap._panel.get("live"))
+    assert heatmap.scores is fit
+    np.testing.assert_array_equal(frame(heatmap), before)
+
+
+def test_closing_ends_the_watcher_but_not_the_users_run(run):
+    before = set(threading.enumerate())
+    heatmap = poe.Heatmap(run)
+    (watcher,) = set(threading.enumerate()) - before
+    heatmap.close()
+    watcher.join(10)
+    assert not watcher.is_alive()
+    assert run.progress.state == "paused"
