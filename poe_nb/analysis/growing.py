@@ -1,35 +1,69 @@
 """Growing seeds into sets that share no gene and repeat no pattern."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from poe_nb.analysis.kappa import KappaSketch, kappa
 from poe_nb.analysis.states import Floats, Rows, observed_mean, state_probabilities
 from poe_nb.fitting.scores import Scores
 
 COMPANY = 3
-"""Seeds with this many agreeing genes go first. One or two are often probes of the same gene."""
+"""Seeds with this many agreeing rows go first. Other probes of the same gene do not count."""
 
-REPEAT = 0.35
-"""A pattern repeats another when their kappa reaches this."""
+CLOSE = 0.4
+"""Company at this kappa goes before looser company, however low the threshold for members."""
+
+REPEAT = 0.5
+"""A pattern repeats another when their kappa is this share of what their coherences allow."""
 
 _BATCH = 64
 _SKETCH_SLACK = 0.2
 _SHORTLIST_EXTRA = 30
+_PATIENCE = 8
+
+
+class _Candidate(NamedTuple):
+    seed: int
+    company: int
+    """About how many free genes agree with it."""
+    close_company: int
+    rough: Floats
+    """Its sketched kappa with the pool."""
+
+
+class _Pattern(NamedTuple):
+    states: Floats
+    """The mean over a set's genes, states × 1 × samples."""
+    coherence: Floats
+
+    def is_repeated(self, kappas: Floats, coherences: Floats) -> NDArray[np.bool_]:
+        # Two faint copies of one pattern have a low kappa, but no lower than their coherences.
+        return kappas > REPEAT * np.sqrt(np.abs(self.coherence * coherences))
 
 
 class Grower:
     """One round of mining over a pool of genes. Each set that is taken narrows the pool."""
 
     def __init__(
-        self, scores: Scores, sketch: KappaSketch, pool: Rows, agreement: float, size: int
+        self,
+        scores: Scores,
+        sketch: KappaSketch,
+        symbols: Rows,
+        pool: Rows,
+        agreement: float,
+        size: int,
     ) -> None:
+        """`symbols` holds one number for each row, the same for rows of the same symbol."""
+        self._symbols = symbols
         self._scores, self._pool, self._agreement, self._size = scores, pool, agreement, size
-        self._sketch = sketch.among(pool)
+        self._sketch, self._coherence = sketch.among(pool), sketch.coherence[pool]
         self._free = np.ones(len(scores.genes), bool)
         self._may_seed = self._free.copy()
-        self._taken = np.empty((3, 0, len(scores.samples)))
+        self._disappointments = 0
+        self._taken: list[_Pattern] = []
 
     def reserve(self, rows: Rows) -> None:
         """Keep these genes from joining or seeding any set."""
@@ -38,70 +72,91 @@ class Grower:
     def take(self, rows: Rows) -> Rows:
         """Record a set, seed first, so that neither its genes nor its pattern come up again."""
         self.reserve(rows)
-        near = self._sketch.kappa(rows)
-        self._free[self._pool[near[0] >= max(self._agreement, REPEAT)]] = False
-        self._may_seed[self._pool[near.mean(axis=0) >= REPEAT]] = False
+        near, pattern = self._sketch.kappa(rows), self._pattern(rows)
+        self._free[self._pool[near[0] >= max(self._agreement, CLOSE)]] = False
+        self._may_seed[self._pool[pattern.is_repeated(near.mean(axis=0), self._coherence)]] = False
         self._may_seed &= self._free
-        self._taken = np.concatenate([self._taken, self._pattern(rows)[:, None]], axis=1)
+        self._taken.append(pattern)
         return rows
 
-    def grow(self, seed: int) -> Rows:
+    def grow(self, seed: int, rough: Floats | None = None) -> Rows:
         """The seed, then the free genes that agree with it best."""
-        rough = self._sketch.kappa(np.array([seed]))[0]
-        near = np.flatnonzero(self._eligible(seed) & (rough >= self._agreement - _SKETCH_SLACK))
-        best_first = near[np.argsort(-rough[near], kind="stable")]
-        shortlist = self._pool[best_first[: 2 * self._size + _SHORTLIST_EXTRA]]
+        if rough is None:
+            rough = self._sketch.kappa(np.array([seed]))[0]
+        eligible = self._free[self._pool] & (self._pool != seed)
+        near = np.flatnonzero(eligible & (rough >= self._agreement - _SKETCH_SLACK))
+        if len(near) > (most := 2 * self._size + _SHORTLIST_EXTRA):
+            near = near[np.argpartition(-rough[near], most)[:most]]
+        shortlist = np.sort(self._pool[near])
         states = state_probabilities(self._scores, np.append(seed, shortlist))
         exact = kappa(states[:, 0], states[:, 1:])
+        # A mirror image is normal in the same samples, which alone earns a kappa of up to 0.5.
+        poe = np.nan_to_num(states[2] - states[0])
+        exact[poe[1:] @ poe[0] < 0] = np.nan
         order = np.argsort(-exact, kind="stable")[: self._size - 1]
-        return np.append(seed, shortlist[order[exact[order] >= self._agreement]])
+        order = order[exact[order] >= self._agreement]
+        if order.size:
+            # Among thousands of genes some pass by luck. In a tight set they trail far behind.
+            order = order[exact[order] >= np.median(exact[order]) / 2]
+        return np.append(seed, shortlist[order])
 
     def discover(self, ranked: Rows) -> Iterator[Rows]:
         """Take set after set from the ranked seeds: those with company first, then the rest."""
         wanted = min(COMPANY, self._size - 1)
-        waiting: list[tuple[int, int]] = []
-        for seed, company in self._with_company(ranked):
-            if company >= wanted and (rows := self._new_set(seed, wanted)) is not None:
+        waiting = []
+        for candidate in self._candidates(ranked):
+            close = candidate.close_company >= wanted
+            if close and (rows := self._new_set(candidate, wanted)) is not None:
                 yield self.take(rows)
             else:
-                waiting.append((seed, company))
-        for fewer in reversed(range(wanted)):
-            for seed, company in waiting:
-                if company >= fewer and (rows := self._new_set(seed, fewer)) is not None:
+                waiting.append(candidate)
+        for fewer in reversed(range(wanted + 1)):
+            for candidate in waiting:
+                if (rows := self._new_set(candidate, fewer)) is not None:
                     yield self.take(rows)
 
-    def _with_company(self, ranked: Rows) -> Iterator[tuple[int, int]]:
-        """Seeds in order, each with about how many free genes agree with it.
+    def _candidates(self, ranked: Rows) -> Iterator[_Candidate]:
+        """Seeds in order.
 
         The search stops after a fixed amount of arithmetic, not of time, so that it is both
         quick and repeatable. That covers every gene of a small study.
         """
-        work = 1e9 + 75 * self._scores.p_over.size
+        work = 1e9 + 50 * self._scores.p_over.size
         batches = max(int(work / max(self._sketch.cost * _BATCH, 1)), 2)
         for _ in range(batches):
             ranked = ranked[self._may_seed[ranked]]
             batch, ranked = ranked[:_BATCH], ranked[_BATCH:]
             if not batch.size:
                 return
-            agrees = (self._sketch.kappa(batch) >= self._agreement) & self._free[self._pool]
-            agrees[np.arange(len(batch)), np.searchsorted(self._pool, batch)] = False
-            yield from zip(batch.tolist(), agrees.sum(axis=1).tolist(), strict=True)
+            rough = self._sketch.kappa(batch)
+            agrees = (rough >= self._agreement) & self._free[self._pool]
+            agrees &= self._symbols[batch, None] != self._symbols[self._pool]
+            company, close = (
+                [int(np.count_nonzero(row)) for row in flags]
+                for flags in (agrees, agrees & (rough >= CLOSE))
+            )
+            yield from map(_Candidate, batch.tolist(), company, close, rough)
 
-    def _new_set(self, seed: int, company: int) -> Rows | None:
-        if not self._may_seed[seed]:
+    def _new_set(self, candidate: _Candidate, company: int) -> Rows | None:
+        if candidate.company < company or not self._may_seed[candidate.seed]:
             return None
-        rows = self.grow(seed)
-        if len(rows) <= company:
+        rows = self.grow(candidate.seed, candidate.rough)
+        others = np.count_nonzero(self._symbols[rows] != self._symbols[candidate.seed])
+        # A threshold as low as the sketch's noise promises company to every seed. Checking them
+        # all would take seconds, so after a few disappointments a small set is accepted.
+        if others < company and self._disappointments < _PATIENCE:
+            self._disappointments += 1
             return None
-        if (kappa(self._pattern(rows), self._taken) >= REPEAT).any():
+        new = self._pattern(rows)
+        if any(
+            old.is_repeated(kappa(new.states[:, 0], old.states), new.coherence).item()
+            for old in self._taken
+        ):
             # Its members would only lead back to the same pattern.
             self._may_seed[rows] = False
             return None
         return rows
 
-    def _eligible(self, seed: int) -> np.ndarray:
-        eligible: np.ndarray = self._free[self._pool] & (self._pool != seed)
-        return eligible
-
-    def _pattern(self, rows: Rows) -> Floats:
-        return observed_mean(state_probabilities(self._scores, rows).swapaxes(1, 2))
+    def _pattern(self, rows: Rows) -> _Pattern:
+        mean = observed_mean(state_probabilities(self._scores, rows).swapaxes(1, 2))[:, None]
+        return _Pattern(mean, kappa(mean[:, 0], mean))

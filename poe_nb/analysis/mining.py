@@ -21,10 +21,11 @@ from poe_nb.analysis.kappa import KappaSketch
 from poe_nb.analysis.seeds import SeedTable
 from poe_nb.analysis.states import Rows
 from poe_nb.fitting.scores import Scores
+from poe_nb.study.genes import gene_labels
 from poe_nb.study.summary import Summarised, counted, some
 
 UNDER, OVER, SETS = 0.05, 0.15, 4
-SIZE, COHERENCE, AGREEMENT = 10, 0.5, 0.5
+SIZE, COHERENCE, AGREEMENT = 10, 0.4, 0.3
 
 
 class Miner(Summarised):
@@ -39,6 +40,7 @@ class Miner(Summarised):
         self._scores = require_scores(fit)
         self._sketch = KappaSketch(fit)
         self._seeds = SeedTable(fit)
+        self._symbols = pd.factorize(gene_labels(fit.genes))[0]
         observed = self._sketch.observed
         under, over = self._seeds.calls / np.where(observed > 0, observed, np.nan)
         self.genes = pd.DataFrame(
@@ -76,7 +78,7 @@ class Miner(Summarised):
         chosen = self._checked_choices(kept, seed_rows)
 
         pool = allowed[(self._sketch.coherence[allowed] >= coherence) & (observed[allowed] > 0)]
-        grower = Grower(fit, self._sketch, pool, agreement, size)
+        grower = Grower(fit, self._sketch, self._symbols, pool, agreement, size)
         grower.reserve(np.append(chosen, dropped_rows))
         found = kept.copy()
         for seed in seed_rows:

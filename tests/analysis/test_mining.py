@@ -73,13 +73,16 @@ def test_planted_sets_are_found_from_raw_values():
     assert sum(hits) > 0.9 * sum(map(len, found))
 
 
-def test_the_lung_subtypes_are_found_without_labels():
+def test_the_default_setting_finds_the_lung_subtypes_without_labels():
     lung = poe.datasets.lung()
-    fit = poe.fit(lung.expression, progress=False)
-    over = poe.mine(fit, under=0, over=0.1).patterns > 0.5
-    for histology in ("SQ", "COID", "NL"):
-        truth = lung.samples["histology"] == histology
-        assert ((over & truth).sum(axis=1) / (over | truth).sum(axis=1)).max() > 0.65
+    found = poe.mine(poe.fit(poe.Study(lung.expression, genes=lung.genes), progress=False))
+    markers = {"SQ": {"TP63", "KRT5"}, "COID": {"CHGA", "INSM1"}, "NL": {"AGER", "FCN3", "TEK"}}
+    for histology, symbols in markers.items():
+        inside = (lung.samples["histology"] == histology).to_numpy()
+        poes = found.patterns.to_numpy()
+        auc = (poes[:, inside, None] > poes[:, None, ~inside]).mean(axis=(1, 2))
+        assert auc.max() > 0.9
+        assert symbols & set(found.table.loc[found.table["set"] == auc.argmax() + 1, "symbol"])
 
 
 def test_the_tables_describe_the_sets(scores, miner):
@@ -100,7 +103,15 @@ def test_the_tables_describe_the_sets(scores, miner):
 
 
 def test_lone_seeds_come_last(miner):
-    assert miner.mine(sets=6).sets["genes"].tolist() == [8, 8, 8, 8, 1, 1]
+    assert miner.mine(sets=6, agreement=0.5).sets["genes"].tolist() == [8, 8, 8, 8, 1, 1]
+
+
+def test_neither_mirror_images_nor_probes_of_one_gene_are_company(scores_of):
+    calls = np.zeros((12, 40))
+    calls[:4, :4], calls[4:7, :4] = 1, -1
+    calls[7:, 10:15] = 1
+    scores = scores_of(calls < 0, calls > 0, symbols=list("AAAABCDEFGHI"))
+    assert poe.mine(scores, 0, 0.1, sets=2).table["symbol"].tolist() == list("EFGHIAAAA")
 
 
 def test_a_large_group_gives_one_set_only(miner):
@@ -151,7 +162,9 @@ def test_any_setting_keeps_its_promises(
     assert (table.loc[table["set"].duplicated(), "agreement"] >= agreement - 1e-9).all()
     rows = [scores.genes.index.get_indexer(list(genes)) for genes in members(found)]
     for a, b in combinations([state_probabilities(scores, r).mean(axis=1) for r in rows], 2):
-        assert kappa(a, b[:, None]) < 0.35
+        assert (
+            kappa(a, b[:, None]) ** 2 <= 0.25 * kappa(a, a[:, None]) * kappa(b, b[:, None]) + 1e-9
+        )
     again = poe.mine(scores, **literal_eval(repr(found.settings)))
     pd.testing.assert_frame_equal(again.table, table, check_exact=True)
 
