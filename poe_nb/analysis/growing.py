@@ -16,8 +16,8 @@ COMPANY = 3
 CLOSE = 0.4
 """Company at this kappa goes before looser company, however low the threshold for members."""
 
-REPEAT = 0.5
-"""A pattern repeats another when their kappa is this share of what their coherences allow."""
+REPEAT, FAINT_REPEAT = 0.35, 0.7
+"""A pattern repeats another above this kappa, or this share of what their coherences allow."""
 
 _BATCH = 64
 _SKETCH_SLACK = 0.2
@@ -41,7 +41,8 @@ class _Pattern(NamedTuple):
 
     def is_repeated(self, kappas: Floats, coherences: Floats) -> NDArray[np.bool_]:
         # Two faint copies of one pattern have a low kappa, but no lower than their coherences.
-        return kappas > REPEAT * np.sqrt(np.abs(self.coherence * coherences))
+        most = np.sqrt(np.abs(self.coherence * coherences))
+        return kappas > np.minimum(REPEAT, FAINT_REPEAT * most)
 
 
 class Grower:
@@ -92,7 +93,7 @@ class Grower:
         exact = kappa(states[:, 0], states[:, 1:])
         # A mirror image is normal in the same samples, which alone earns a kappa of up to 0.5.
         poe = np.nan_to_num(states[2] - states[0])
-        exact[poe[1:] @ poe[0] < 0] = np.nan
+        exact[(poe[1:] * poe[0]).sum(axis=1) < 0] = np.nan
         order = np.argsort(-exact, kind="stable")[: self._size - 1]
         order = order[exact[order] >= self._agreement]
         if order.size:
@@ -119,9 +120,9 @@ class Grower:
         """Seeds in order.
 
         The search stops after a fixed amount of arithmetic, not of time, so that it is both
-        quick and repeatable. That covers every gene of a small study.
+        quick and repeatable. That covers every coherent gene of a small study.
         """
-        work = 1e9 + 50 * self._scores.p_over.size
+        work = 6e8 + 50 * self._scores.p_over.size
         batches = max(int(work / max(self._sketch.cost * _BATCH, 1)), 2)
         for _ in range(batches):
             ranked = ranked[self._may_seed[ranked]]

@@ -4,7 +4,10 @@ Raw agreement rewards two genes for both being normal nearly everywhere. Kappa i
 (observed − chance) / (1 − chance), where chance is what their state frequencies alone would give.
 """
 
+from threading import Lock
+
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from poe_nb.analysis.states import FLOOR, Floats, Rows, blocks, observed_mean
 from poe_nb.fitting.scores import Scores
@@ -12,6 +15,8 @@ from poe_nb.fitting.scores import Scores
 # A sketch is folded to hold about this many numbers, but keeps at least this many for each gene.
 _SKETCH_CELLS = 3_000_000
 _LEAST_WIDTH = 256
+
+_THREAD_POOLS, _THREAD_POOLS_LOCK = ThreadpoolController(), Lock()
 
 
 def kappa(one: Floats, others: Floats) -> Floats:
@@ -97,7 +102,8 @@ class PoolSketch:
 
     def kappa(self, rows: Rows) -> Floats:
         """These genes × the pool."""
-        return _beyond_chance(
-            self._vectors[rows] @ self._pool_vectors,
-            self._frequencies[rows] @ self._pool_frequencies,
-        )
+        # Beside a busy browser, BLAS threads wait for each other far longer than they work.
+        with _THREAD_POOLS_LOCK, _THREAD_POOLS.limit(limits=1, user_api="blas"):
+            excess = self._vectors[rows] @ self._pool_vectors
+            chance = self._frequencies[rows] @ self._pool_frequencies
+        return _beyond_chance(excess, chance)

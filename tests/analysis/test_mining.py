@@ -162,9 +162,8 @@ def test_any_setting_keeps_its_promises(
     assert (table.loc[table["set"].duplicated(), "agreement"] >= agreement - 1e-9).all()
     rows = [scores.genes.index.get_indexer(list(genes)) for genes in members(found)]
     for a, b in combinations([state_probabilities(scores, r).mean(axis=1) for r in rows], 2):
-        assert (
-            kappa(a, b[:, None]) ** 2 <= 0.25 * kappa(a, a[:, None]) * kappa(b, b[:, None]) + 1e-9
-        )
+        most = np.sqrt(kappa(a, a[:, None]) * kappa(b, b[:, None]))
+        assert kappa(a, b[:, None]) <= min(0.35, 0.7 * most.item()) + 1e-9
     again = poe.mine(scores, **literal_eval(repr(found.settings)))
     pd.testing.assert_frame_equal(again.table, table, check_exact=True)
 
