@@ -15,10 +15,8 @@ from poe_nb.study.summary import Summarised, counted, some
 EXACT_ROWS = 3000
 """The most rows that are clustered exactly. Time and memory grow with the square of this."""
 
-_GROUPS = 200
-_KMEANS_STEPS = 5
-# Only k-means groups of nearly flat rows grow beyond this, and they hold no block to find.
-_LARGEST_CLUSTERED_GROUP = 600
+_GROUPS = 400
+_KMEANS_STEPS = 4
 
 Points = NDArray[np.float32]
 Positions = NDArray[np.intp]
@@ -63,7 +61,7 @@ def cluster(table: pd.DataFrame) -> Ordering:
 
     A missing value counts as 0, which is "normal" for POE and for centred values.
     More than 3,000 rows get an approximate order without a tree: k-means splits them into
-    groups, and the groups, then the rows within each, are clustered exactly.
+    groups, the groups are clustered, and each starts with the rows that show its pattern most.
     """
     table = pd.DataFrame(table)
     points = np.array(table.to_numpy(np.float32), order="C")
@@ -90,30 +88,26 @@ def _exact(points: Points) -> tuple[Positions, NDArray[np.float64]]:
 
 
 def _grouped(points: Points) -> Positions:
-    strength = np.einsum("ij,ij->i", points, points)
-    centres, group_of = _kmeans(points, strength)
-    pieces = []
-    for group in _exact(centres)[0]:
-        rows = np.flatnonzero(group_of == group)
-        if len(rows) <= _LARGEST_CLUSTERED_GROUP:
-            pieces.append(rows[_exact(points[rows])[0]])
-        else:
-            rows = rows[np.argsort(-strength[rows], kind="stable")]
-            strong, weak = np.split(rows, [_LARGEST_CLUSTERED_GROUP])
-            pieces += [strong[_exact(points[strong])[0]], weak]
-    return np.concatenate(pieces)
+    centres, group_of = _kmeans(points)
+    place_of_group = np.argsort(_exact(centres)[0])
+    likeness = _row_products(points, centres[group_of])
+    return np.lexsort((-likeness, place_of_group[group_of]))
 
 
-def _kmeans(points: Points, strength: Points) -> tuple[Points, Positions]:
+def _row_products(left: Points, right: Points) -> Points:
+    return np.asarray(np.einsum("ij,ij->i", left, right))
+
+
+def _kmeans(points: Points) -> tuple[Points, Positions]:
     from scipy.sparse import csr_array
 
     # Starts favour rows far from 0, so that small blocks of strong calls get a group of their own.
     lottery = np.random.default_rng(0).exponential(size=len(points))
-    centres = points[np.argsort(-strength / lottery, kind="stable")[:_GROUPS]]
+    centres = points[np.argsort(-_row_products(points, points) / lottery, kind="stable")[:_GROUPS]]
     rows = np.arange(len(points))
     for _ in range(_KMEANS_STEPS):
         nearness = points @ centres.T
-        nearness -= np.einsum("ij,ij->i", centres, centres) / 2
+        nearness -= _row_products(centres, centres) / 2
         _, group_of, sizes = np.unique(
             nearness.argmax(axis=1), return_inverse=True, return_counts=True
         )

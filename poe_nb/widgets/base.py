@@ -46,6 +46,8 @@ class PoeWidget(anywidget.AnyWidget):
         static = files("poe_nb.widgets") / "static"
         self._esm = (static / f"{self._bundle}.js").read_text("utf-8")
         self._css = (static / f"{self._bundle}.css").read_text("utf-8")
+        # In an HBox, a widget would otherwise shrink to its least width.
+        traits.setdefault("layout", {"flex": "1 1 auto"})
         super().__init__(**traits)
         self.on_msg(self._answer)
 

@@ -10,7 +10,8 @@ if TYPE_CHECKING:
 
 ENDED = ("finished", "stopped", "failed")
 
-_FRAME_SECONDS = 0.12
+# The browser often shares the sampler's cores, so frames are no more frequent than need be.
+_FRAME_SECONDS = 0.16
 # A busy cell holds back the browser's acknowledgements. This still gives five frames a second.
 _PATIENCE_SECONDS = 0.18
 

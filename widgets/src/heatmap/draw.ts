@@ -59,7 +59,7 @@ function extent(axis: Axis, noun: string): string {
 }
 
 function drawOutlines(view: View, surface: Surface, { matrix }: Column, onScreen: boolean): void {
-  const { ink, muted, rule } = surface.theme;
+  const { ink, paper, rule } = surface.theme;
   const boxOf = ({ genes, samples }: Region, least: number) => {
     const rows = genes ? view.genes.band(matrix, ...genes, least) : matrix;
     return samples ? view.samples.band(rows, ...samples, least) : rows;
@@ -72,10 +72,12 @@ function drawOutlines(view: View, surface: Surface, { matrix }: Column, onScreen
         .filter(([from, to]) => to > view[key].start && from < view[key].stop)
         .map((span) => boxOf({ [key]: span }, 0))
         .filter((box) => Math.min(box.width, box.height) >= THINNEST_OUTLINED);
-      // Grey, because a coloured line would read as a value.
-      for (const box of boxes) surface.outline(box, muted);
+      // Mid-grey shows on every palette, where a coloured line would read as a value.
+      for (const box of boxes) surface.outline(box, "#808080");
     }
-    if (onScreen && view.highlight) surface.outline(boxOf(view.highlight, 3), ink, 1.25);
+    if (!onScreen || !view.highlight) return;
+    surface.outline(boxOf(view.highlight, 4), paper, 2.5);
+    surface.outline(boxOf(view.highlight, 4), ink);
   });
 }
 

@@ -43,6 +43,6 @@ export function buildFooter(shell: Shell<State>, view: View): void {
   view.onMoved();
   shell.footer.append(
     ...[summary, frame, clear, h("div.poe-spacer"), recluster],
-    ...[zoomer("Genes", view.genes), zoomer("Samples", view.samples), showAll],
+    h("div.poe-group", {}, zoomer("Genes", view.genes), zoomer("Samples", view.samples), showAll),
   );
 }

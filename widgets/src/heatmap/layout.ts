@@ -26,7 +26,7 @@ export interface Layout {
 
 export function layOut(view: View, surface: Surface, { width, height }: Box): Layout {
   const narrow = width < 700;
-  const [labelsWidth, legendWidth] = narrow ? [72, 104] : [88, 140];
+  const [labelsWidth, legendWidth] = narrow ? [68, 116] : [88, 140];
   const treeWidth = view.geneTree ? (narrow ? 32 : 56) : 0;
   const left = MARGIN + treeWidth + (treeWidth && 2);
   const right = width - MARGIN - legendWidth - GAP - labelsWidth;

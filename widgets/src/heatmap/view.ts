@@ -127,7 +127,7 @@ export class View {
   }
 }
 
-/** The region between two cells, both included. */
+/** The window between two places, both included. */
 export function spanning(one: number, other: number): Window {
   return [Math.min(one, other), Math.max(one, other) + 1];
 }
