@@ -4,7 +4,6 @@ import json
 import os
 from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Self
 
 import numpy as np
@@ -14,6 +13,7 @@ from poe_nb.analysis import profile_space as space
 from poe_nb.analysis.arguments import described, named_rows, require_scores
 from poe_nb.analysis.states import filled, state_probabilities
 from poe_nb.fitting.scores import Scores
+from poe_nb.study.files import replacing
 from poe_nb.study.genes import gene_labels
 from poe_nb.study.summary import Summarised, counted, some
 
@@ -112,13 +112,8 @@ class Classifier(Summarised):
             "classes": [{"name": name, "profiles": n} for name, n in self.classes.items()],
             "rest": self.rest,
         }
-        target = Path(path).expanduser().resolve()
-        if not target.parent.is_dir():
-            raise FileNotFoundError(f"There is no folder {target.parent}. Create it first.")
-        with TemporaryDirectory(dir=target.parent) as folder:
-            draft = Path(folder, target.name)
-            draft.write_text(json.dumps(document, indent=1, default=str) + "\n", "utf-8")
-            draft.replace(target)
+        with replacing(path) as file:
+            file.write(json.dumps(document, indent=1, default=str).encode() + b"\n")
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:

@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -80,11 +79,10 @@ def test_a_failed_save_leaves_the_old_file(tool, tmp_path, monkeypatch):
     path = tmp_path / "tool.json"
     path.write_text("old")
 
-    def disk_full(self, *_):
-        self.write_bytes(b"half")
+    def disk_full(_):
         raise OSError("disk full")
 
-    monkeypatch.setattr(Path, "write_text", disk_full)
+    monkeypatch.setattr("os.fsync", disk_full)
     with pytest.raises(OSError, match="disk full"):
         tool.save(path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
