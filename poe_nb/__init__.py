@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from poe_nb.fitting.result import Fit as Fit
     from poe_nb.fitting.run import Run as Run
     from poe_nb.fitting.simulate import simulate as simulate
+    from poe_nb.fitting.storage import load as load
     from poe_nb.fitting.scores import Scores as Scores
     from poe_nb.study import Study as Study
     from poe_nb.widgets.heatmap import Heatmap as Heatmap
@@ -30,6 +31,7 @@ _HOMES = {
     "Fit": "fitting.result",
     "Run": "fitting.run",
     "simulate": "fitting.simulate",
+    "load": "fitting.storage",
     "Scores": "fitting.scores",
     "Study": "study",
     "Heatmap": "widgets.heatmap",

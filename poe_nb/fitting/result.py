@@ -163,12 +163,13 @@ def _mean_low_high(draws: Array) -> tuple[Array, Array, Array]:
     ordered = np.sort(np.ascontiguousarray(pooled.T), axis=-1)
     # With n draws, the i-th smallest sits at the quantile i / (n + 1).
     outer = max(round(0.025 * (len(pooled) + 1)) - 1, 0)
-    return pooled.mean(axis=0, dtype=float), ordered[..., outer], ordered[..., -1 - outer]
+    low, high = (ordered.take(i, axis=-1).astype(float) for i in (outer, -1 - outer))
+    return pooled.mean(axis=0, dtype=float), low, high
 
 
 def _intervals(draws: dict[str, Array], names: list[str]) -> dict[str, Array]:
     return {
-        name + suffix: column.astype(float)
+        name + suffix: column
         for name in names
         for suffix, column in zip(("", "_low", "_high"), _mean_low_high(draws[name]), strict=True)
     }

@@ -48,7 +48,7 @@ class Hyperpriors(NamedTuple):
     precision_mu: Gamma = Gamma(1.0, 0.1)
     gamma: Gamma = Gamma(2.0, 0.2)
     lambda_: Gamma = Gamma(1.0, 0.1)
-    theta_pi: Normal = Normal(-3.0, 1.5, least=-7.0)
+    theta_pi: Normal = Normal(-5.0, 1.5, least=-7.0)
     precision_pi: Gamma = Gamma(3.0, 3.0)
     theta_kappa: Gamma = Gamma(2.0, 2.0, least=0.1)
 

@@ -82,10 +82,9 @@ def _move_pairs(
 class AlphaMove:
     """Holds the matrix sample by sample, and each sample's step size."""
 
-    def __init__(self, cells: Cells, prior_sd: float, step: float) -> None:
+    def __init__(self, samples: int, genes: int, prior_sd: float) -> None:
         self._prior_sd = prior_sd
-        self._steps = np.full(cells.values.shape[1], step)
-        self.read(cells)
+        self._steps = np.full(samples, genes**-0.5)
 
     def read(self, cells: Cells) -> None:
         """Take the matrix to work on."""

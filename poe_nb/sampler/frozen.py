@@ -6,7 +6,6 @@ from poe_nb.model.mixture import Gene, censored_probabilities, curve_of, normal_
 from poe_nb.sampler.layout import Array, cells_of, padded, unblocked
 from poe_nb.sampler.scoring import average_in, means_for
 from poe_nb.sampler.workers import Workers
-from poe_nb.study.ranks import row_quantile
 
 _EM_STEPS = 12
 
@@ -19,7 +18,8 @@ def sample_effects(values: Array, sides: Array, genes: Gene) -> Array:
         seen = ~np.isnan(column)
         own, side = type(curve)(*(field[seen] for field in curve)), side[seen]
         offsets = column[seen] - own.mu
-        alpha = row_quantile(offsets[None, side == 0])[0]
+        # The upper half of the genes by level is the half that floors disturb least.
+        alpha = np.median(offsets[own.mu >= np.median(own.mu)])
         for _ in range(_EM_STEPS):
             under, over = censored_probabilities(offsets - alpha, side, own)
             weights = np.maximum(1 - under - over, 1e-9) / own.sigma**2

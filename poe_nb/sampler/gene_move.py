@@ -35,6 +35,15 @@ class Plan(NamedTuple):
     adapt: bool
 
 
+class Tally(NamedTuple):
+    """What the warm-up wants to know of each gene."""
+
+    jumps: Array
+    jumps_taken: Array
+    log_posterior: Array
+    """Of the last chain, after its last move."""
+
+
 @inlined
 def _chosen(accept: Values, new: Any, old: Any) -> Any:
     for field in range(len(new)):
@@ -77,9 +86,9 @@ def move_genes(
     proposal: Proposal,
     plan: Plan,
     streams: Array,
-    jumps_taken: Array,
+    tally: Tally,
 ) -> None:
-    """Move every gene of every chain, and add its accepted jumps to `jumps_taken`."""
+    """Move every gene of every chain."""
     while True:
         g = WIDTH * next_task(counter)
         if g >= len(counts.observed):
@@ -127,7 +136,10 @@ def move_genes(
                 log_posterior = np.where(accept, new_log_posterior, log_posterior)
                 density = np.where(accept, new_density, density)
                 if jump:
-                    store(jumps_taken, g, load(jumps_taken, g) + np.where(accept, 1.0, 0.0))
+                    store(tally.jumps, g, load(tally.jumps, g) + 1.0)
+                    taken = load(tally.jumps_taken, g) + np.where(accept, 1.0, 0.0)
+                    store(tally.jumps_taken, g, taken)
                 if plan.adapt and move % 2 == 0:
                     observe(proposal, g, point, density)
             store_fields(state.genes, (chain, g), gene)
+            store(tally.log_posterior, g, log_posterior)

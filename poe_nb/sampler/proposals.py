@@ -15,7 +15,7 @@ from poe_nb.sampler.lanes import WIDTH, load, next_task, replaced, splat, store,
 from poe_nb.sampler.layout import Array, padded, zeros
 
 _FREEDOM = 10
-_LEAST_WEIGHT = 0.03
+_LEAST_WEIGHT = 0.015
 
 
 class Proposal(NamedTuple):
@@ -151,13 +151,14 @@ def _refit_mode(proposal: Proposal, mode: int, g: int, memory: float) -> None:
 
 
 @kernel
-def refit(counter: Array, proposal: Proposal, memory: float) -> None:
-    """The M step. Each mode's old shape counts as `memory` points."""
+def refit(counter: Array, proposal: Proposal, memories: Array) -> None:
+    """The M step. Each mode's old shape counts as its block's `memories` points."""
     modes, genes = proposal.weight.shape
     while True:
         g = WIDTH * next_task(counter)
         if g >= genes:
             return
+        memory = memories[g // WIDTH]
         seen = splat(memory)
         for mode in range(modes):
             seen += load(proposal.seen, (mode, g))

@@ -6,12 +6,10 @@ import numpy as np
 
 from poe_nb.model.mixture import Gene
 from poe_nb.model.priors import SecondStage
-from poe_nb.sampler.gene_move import Plan
 from poe_nb.sampler.layout import Array, unblocked
-from poe_nb.sampler.proposals import refit
-from poe_nb.sampler.scoring import average_in, means_for
+from poe_nb.sampler.scoring import Means, average_in, means_for, variance_of
 from poe_nb.sampler.survey import survey
-from poe_nb.sampler.warmup import CHAINS, Momentum, start, T
+from poe_nb.sampler.warmup import CHAINS, Warmup
 from poe_nb.sampler.workers import Workers
 
 _GENE_DRAWS = 50
@@ -45,40 +43,42 @@ class Sampler:
         self._unit, alpha = survey(values, sides)
         standard = (values - self._unit.level) / self._unit.spread
         rng = np.random.default_rng(seed)
-        self.chains, order, self.halved = start(standard, sides, alpha, normals, k, rng, workers)
-        self._lanes = np.argsort(order)
-        self._means = means_for(self.chains.cells, CHAINS)
-        self._momentum = Momentum(self.chains)
-        self._moves = np.full(len(self.chains.cells.values), T("MOVES", 8))
+        self._warm = Warmup(standard, sides, alpha, normals, k, rng, workers)
+        self.chains, self.halved = self._warm.chains, self._warm.halved
+        self._begin_averages()
+
+    def _begin_averages(self) -> None:
+        # One assignment, so that a reader on another thread gets lanes and means that match.
+        lanes = np.argsort(self._warm.rows)[: self.chains.genes]
+        means = means_for(self.chains.cells, CHAINS)
+        self._average(means, weight=1.0, workers=Workers(1))
+        self._averages = lanes, means
         self._thin = 1
         self._genes: list[Array] = []
         self._alpha: list[Array] = []
         self._stage: list[Array] = []
 
     def sweep(self, workers: Workers) -> None:
-        self.chains.workers = workers
-        chains, kept = self.chains, self.sweeps - self.warmup
-        chains.sweep(Plan(self._moves, T("WALK", 4), adapt=kept < 0))
-        if kept < 0:
-            self._adapt()
-        if kept <= 0:
-            # Only the latest state is kept from the warm-up.
-            self._genes, self._alpha, self._stage = [], [], []
-        self._record(weight=1 / (kept + 1) if kept >= 0 else max(0.1, 1 / (self.sweeps + 1)))
+        kept = self.sweeps - self.warmup
+        if kept == 0:
+            self._warm.finish(variance_of(self._averages[1]))
+            self._begin_averages()
+        self.chains.sweep(self._warm.plan(adapt=kept < 0), workers)
         self.sweeps += 1
+        if kept < 0:
+            self._warm.adapt(self.sweeps, self.warmup, workers)
+            # Only the latest state is kept from the warm-up, and the means forget its past.
+            self._genes, self._alpha, self._stage = [], [], []
+        weight = 1 / (kept + 1) if kept >= 0 else max(0.08, 1 / self.sweeps)
+        self._average(self._averages[1], weight, workers)
+        self._record()
 
-    def _adapt(self) -> None:
-        done = (self.sweeps + 1) / self.warmup
-        if done < 0.7:
-            self._momentum.push()
-        if (self.sweeps + 1) % 4 == 0:
-            memory = T("M0", 30.0) + T("M1", 150.0) * done**2
-            self.chains.workers.run(refit, self.chains.proposal, memory)
+    def _average(self, means: Means, weight: float, workers: Workers) -> None:
+        genes, alpha, _ = self.chains.state
+        workers.run(average_in, self.chains.cells, genes, alpha, means, weight)
 
-    def _record(self, weight: float) -> None:
-        chains = self.chains
-        genes, alpha, stage = chains.state
-        chains.workers.run(average_in, chains.cells, genes, alpha, self._means, weight)
+    def _record(self) -> None:
+        genes, alpha, stage = self.chains.state
         if len(self._alpha) % self._thin == 0:
             if len(self._genes) == 2 * _GENE_DRAWS:
                 self._genes, self._thin = self._genes[::2], 2 * self._thin
@@ -88,13 +88,13 @@ class Sampler:
 
     def probabilities(self, rows: Array) -> tuple[Array, Array]:
         """Each chain's mean p⁻ and p⁺, as chains × rows × samples. Safe to call during a sweep."""
-        lanes, means = self._lanes[rows], self._means
-        under, over = (np.array([unblocked(chain, lanes) for chain in p]) for p in means[:2])
+        lanes, means = self._averages
+        under, over = (np.array([unblocked(chain, lanes[rows]) for chain in p]) for p in means[:2])
         return under, over
 
     def draws(self) -> Draws:
         level, spread = self._unit
-        genes = Gene(*np.stack(self._genes, axis=2).take(self._lanes, axis=3))
+        genes = Gene(*np.stack(self._genes, axis=2).take(self._averages[0], axis=3))
         for length in (genes.mu, genes.sigma, genes.kappa_under, genes.kappa_over):
             length *= spread
         genes.mu[:] += level

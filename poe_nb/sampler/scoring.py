@@ -30,6 +30,16 @@ def means_for(cells: Cells, chains: int) -> Means:
     return Means(zeros(chains, *shape), zeros(chains, *shape), zeros(chains, shape[0] * WIDTH))
 
 
+def variance_of(means: Means) -> Array:
+    """For each gene, the variance of a cell's POE within and between the chains."""
+    gap = np.subtract(means.over[0], means.under[0])
+    gap -= means.over[-1]
+    gap += means.under[-1]
+    squares = means.surprise.mean(axis=0) + np.einsum("btl,btl->bl", gap, gap).ravel()
+    variance: Array = squares / gap.shape[1]
+    return variance
+
+
 @kernel
 def average_in(
     counter: Array, cells: Cells, genes: Gene, alpha: Array, means: Means, weight: float

@@ -7,6 +7,7 @@ import numpy as np
 from poe_nb.model.mixture import Gene
 from poe_nb.model.priors import SecondStage, Support, logit
 from poe_nb.sampler.layout import Array
+from poe_nb.study.ranks import row_quantile
 
 _LLOYD_ROUNDS = 4
 _CELLS_AT_ONCE = 250_000
@@ -76,11 +77,20 @@ def _k_means(values: Array) -> tuple[Array, ...]:
     return *(cluster(*span) for span in spans), ordered[:, 0], ordered[rows, count - 1]
 
 
-def start_from(normal: Cluster, clusters: Clusters, support: Support, samples: int) -> Gene:
-    """A point of the support that takes one cluster as the normal class."""
-    # A cluster of censored cells has no spread of its own, so its bound on μ marks it.
-    outside = np.maximum(normal.mean - support.most_mu, support.least_mu - normal.mean) > -1e-3
-    sigma = np.maximum(normal.sd, np.where(outside, 0.7, 0.15 * clusters.whole.sd))
+def starts_of(levels: Array, sides: Array, clusters: Clusters, support: Support) -> list[Gene]:
+    """Four points of the support, each with another cluster as the normal class."""
+    censored = np.flatnonzero(sides.any(axis=1))
+    candidates = np.array(clusters[:4])
+    if censored.size:
+        # Censored cells are spread out beyond their limit, about where a normal would put them.
+        depth = np.linspace(0.3, 1.3, levels.shape[1]) * np.maximum(clusters.whole.sd, 1)[censored, None]
+        guesses = levels[censored] + sides[censored] * depth.astype(np.float32)
+        candidates[..., censored] = k_means(guesses)[:4]
+    return [_start(Cluster(*normal), clusters, support, levels.shape[1]) for normal in candidates]
+
+
+def _start(normal: Cluster, clusters: Clusters, support: Support, samples: int) -> Gene:
+    sigma = np.maximum(normal.sd, 0.15 * clusters.whole.sd)
     sigma = np.maximum(sigma, 1.1 * support.least_sigma)
     margin = np.minimum(0.1 * sigma, (support.most_mu - support.least_mu) / 2)
     mu = np.clip(normal.mean, support.least_mu + margin, support.most_mu - margin)
@@ -99,11 +109,19 @@ def start_from(normal: Cluster, clusters: Clusters, support: Support, samples: i
     )
 
 
-def first_stage(genes: Gene) -> SecondStage:
-    """A second stage that fits these genes' μ and σ, and is wide enough to rule out no mode."""
+def first_stage(genes: Gene, levels: Array) -> SecondStage:
+    """A second stage that roughly fits the genes, and is wide enough to rule out no mode."""
     precision = float(np.median(genes.sigma)) ** -2
+    some = levels[:: max(len(levels) // 500, 1)]
+    residuals = some - row_quantile(some)[:, None]
+    # The upper quartile of |r| is 1.15 σ, and a normal puts 0.135% beyond 3 σ on each side.
+    reach = 3 / 1.15 * row_quantile(np.abs(residuals), 0.75)[:, None]
+    under, over = (
+        float(logit(np.clip(np.mean(side * residuals > reach) - 0.00135, 0.0015, 0.1)))
+        for side in (-1, 1)
+    )
     mu_mean, mu_sd = float(genes.mu.mean()), float(genes.mu.std()) + 0.1
-    return SecondStage(mu_mean, mu_sd, 2.0, 1.5 / precision, -4.0, 1.7, -4.0, 1.7, 0.7, 0.7)
+    return SecondStage(mu_mean, mu_sd, 2.0, 1.5 / precision, under, 1.8, over, 1.8, 0.7, 0.7)
 
 
 def first_mode(gene: Gene, samples: int) -> tuple[Array, Array]:

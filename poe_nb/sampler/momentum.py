@@ -1,0 +1,42 @@
+"""Speeding the second stage on its way during warm-up."""
+
+import numpy as np
+
+from poe_nb.sampler.chains import Chains
+from poe_nb.sampler.layout import Array
+from poe_nb.sampler.scouting import T
+
+
+class Momentum:
+    """Pushes the second stage on in the direction that it has been moving.
+
+    Most genes say little about their own π and κ, so Gibbs draws only creep towards the
+    equilibrium. This is not a valid move, and ends well before the warm-up does.
+    """
+
+    def __init__(self, chains: Chains) -> None:
+        self._chains = chains
+        self._last = self._read()
+        self._velocity = np.zeros_like(self._last)
+
+    def _positive(self) -> list[Array]:
+        s = self._chains.state.stage
+        return [s.tau_pi_under, s.tau_pi_over, s.theta_kappa_under, s.theta_kappa_over]
+
+    def _centres(self) -> list[Array]:
+        stage = self._chains.state.stage
+        return [stage.theta_pi_under, stage.theta_pi_over]
+
+    def _read(self) -> Array:
+        return np.concatenate([self._centres(), np.log(self._positive())])
+
+    def push(self) -> None:
+        nudge = np.clip(T("MOM", 0.8) * self._velocity, -0.1, 0.1)
+        for centre, change in zip(self._centres(), nudge[:2], strict=True):
+            centre[:] = np.maximum(centre + change, self._chains.priors.theta_pi.least)
+        for value, change in zip(self._positive(), nudge[2:], strict=True):
+            value *= np.exp(change)
+        for rate in self._positive()[2:]:
+            rate[:] = np.maximum(rate, self._chains.priors.theta_kappa.least)
+        now = self._read()
+        self._velocity, self._last = now - self._last, now
