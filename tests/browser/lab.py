@@ -82,7 +82,7 @@ class Lab:
         self.folder, self.browser, self.server = folder, browser, server
 
     @contextmanager
-    def notebook(self, source=None, subshells="perCommTarget", density=1):
+    def notebook(self, source=None, subshells="disabled", density=1):
         """A copy of the notebook `source`, or an empty one, with a kernel of its own.
 
         Leaving the block fails if the page logged an error or reached beyond loopback.

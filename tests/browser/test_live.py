@@ -71,3 +71,15 @@ def test_the_tour_runs_from_top_to_bottom(lab):
         expect(notebook.page.locator(".poe canvas[data-painted]")).to_have_count(3)
         expect(notebook.page.locator("[data-mime-type$='jupyter.stderr']")).to_have_count(0)
         assert notebook.value("by_histology.loc['KRT5'].idxmax()") == "SQ"
+
+
+def test_a_button_that_waits_for_a_busy_cell_says_so(lab):
+    with lab.notebook() as notebook:
+        widget = notebook.show("import time, poe_nb as poe; poe.Heatmap([[1, 2], [4, 3]])")
+        notebook.add_cell("time.sleep(60)")
+        notebook.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+        widget.get_by_role("button", name="Code").click()
+        expect(widget.get_by_role("alert")).to_contain_text("Waiting for Python")
+        notebook.command("notebook:interrupt-kernel")
+        expect(widget.locator("pre")).to_contain_text("poe.draw_heatmap")
+        expect(widget.get_by_role("alert")).to_be_hidden()

@@ -5,6 +5,9 @@ import type { Figure } from "./figure";
 import { Kernel } from "./kernel";
 import "./shared.css";
 
+const SLOW_MS = 1500;
+const WAITING = "Waiting for Python. If a cell is running, this will happen when it ends.";
+
 /** The frame around every widget: a toolbar, a body, a footer, and a line for errors. */
 export class Shell<State extends object> {
   readonly kernel: Kernel<State>;
@@ -32,13 +35,13 @@ export class Shell<State extends object> {
   /** Show that Python is working, and show its error if it fails. */
   async attempt(work: Promise<unknown>): Promise<void> {
     this.root.ariaBusy = "true";
-    this.alert.hidden = true;
-    try {
-      await work;
-    } catch (error) {
-      this.alert.textContent = (error as Error).message;
-      this.alert.hidden = false;
-    }
+    this.say("");
+    const slow = setTimeout(() => this.say(WAITING), SLOW_MS);
+    await work.then(
+      () => this.say(""),
+      (error: Error) => this.say(error.message),
+    );
+    clearTimeout(slow);
     this.root.ariaBusy = "false";
   }
 
@@ -52,6 +55,11 @@ export class Shell<State extends object> {
     const rows = help.flatMap(([gesture, effect]) => [h("dt", {}, gesture), h("dd", {}, effect)]);
     const helpMenu = menu("Help", { icon: "help", bare: true }, [h("dl.poe-help", {}, ...rows)]);
     return [this.exportMenu(figure), this.codeMenu(), helpMenu.element];
+  }
+
+  private say(message: string): void {
+    this.alert.textContent = message;
+    this.alert.hidden = !message;
   }
 
   private exportMenu(figure: Figure): HTMLElement {
