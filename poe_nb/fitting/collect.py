@@ -1,52 +1,63 @@
-"""Turning the sampler's arrays into a labelled Fit."""
-
-from typing import TYPE_CHECKING
+"""Turning the sampler's draws into probabilities, and into a labelled Fit."""
 
 import numpy as np
 
 from poe_nb.fitting.preprocess import Array
 from poe_nb.fitting.problem import Problem
 from poe_nb.fitting.result import Fit, Posterior
+from poe_nb.model.mixture import Gene
+from poe_nb.sampler.frozen import score
+from poe_nb.sampler.record import Record
+from poe_nb.sampler.workers import Workers
 
-if TYPE_CHECKING:
-    from poe_nb.sampler.sampler import Sampler
+_CELLS_AT_ONCE = 500_000
+_GLANCE_CELLS = 4_000_000
+"""A glance scores about this many cells for each chain, summed over its draws."""
 
-_CELLS_AT_ONCE = 250_000
+
+def glance(problem: Problem, record: Record, rows: Array) -> tuple[Array, Array]:
+    """p⁻ and p⁺ for these genes from only as many draws as are quick to score."""
+    few = record.thinned(max(_GLANCE_CELLS // max(len(rows) * len(problem.normals), 1), 1))
+    places = np.cumsum(problem.status == "fitted")[rows] - 1
+    with Workers(1) as workers:
+        return _probabilities(problem, rows, few.genes(places), record.alpha(), workers)[:2]
 
 
-def chain_probabilities(
-    problem: Problem, sampler: "Sampler", rows: Array
-) -> tuple[Array, Array, Array]:
-    """p⁻ and p⁺ for these genes, and each gene's mean |POE| difference between the chains."""
+def collect(problem: Problem, record: Record, halved: Array, threads: int | None) -> Fit:
+    """The fit so far."""
     fitted = problem.status == "fitted"
-    sampler_rows, columns = np.cumsum(fitted) - 1, np.argsort(problem.columns)
-    under, over = (np.zeros((len(rows), len(columns)), np.float32) for _ in range(2))
+    genes, alpha = record.genes(np.cumsum(fitted) - 1), record.alpha()
+    for parameter in genes:
+        parameter[..., ~fitted] = np.nan
+    with Workers(threads) as workers:
+        under, over, gap = _probabilities(problem, np.arange(len(fitted)), genes, alpha, workers)
+    draws = genes._asdict() | record.stage()._asdict()
+    draws["alpha"] = alpha.take(np.argsort(problem.columns), axis=2)
+    all_halved = np.zeros_like(fitted)
+    all_halved[fitted] = halved
+    return Fit(problem, Posterior(under, over, gap, all_halved, draws, record.thin, record.sweeps))
+
+
+def _probabilities(
+    problem: Problem, rows: Array, genes: Gene, alpha: Array, workers: Workers
+) -> tuple[Array, Array, Array]:
+    """p⁻ and p⁺ from these rows' draws, and each row's mean |POE| gap between the two chains."""
+    samples, normals = len(problem.normals), int(problem.normals.sum())
+    under, over = (np.zeros((len(rows), samples), np.float32) for _ in range(2))
     gap = np.full(len(rows), np.nan, np.float32)
-    step = max(_CELLS_AT_ONCE // len(columns), 1)
-    for first in range(0, len(rows), step):
-        part = first + np.flatnonzero(fitted[rows[first : first + step]])
-        unders, overs = sampler.probabilities(sampler_rows[rows[part]])
-        gap[part] = np.ptp(overs - unders, axis=0).sum(axis=1)
-        under[part], over[part] = (p.mean(axis=0).take(columns, axis=1) for p in (unders, overs))
+    fitted = np.flatnonzero(problem.status[rows] == "fitted")
+    mean_alpha, restore = alpha.mean(axis=(0, 1), dtype=float), np.argsort(problem.columns)
+    step = max(_CELLS_AT_ONCE // samples, 1)
+    for first in range(0, len(fitted), step):
+        part = fitted[first : first + step]
+        cells = problem.cells(rows[part])
+        (under_a, over_a), (under_b, over_b) = (
+            score(*cells, normals, mean_alpha, Gene(*(p[c].take(part, 1) for p in genes)), workers)
+            for c in range(2)
+        )
+        gap[part] = np.abs(over_a - under_a - over_b + under_b).sum(axis=1)
+        under[part] = (under_a + under_b).take(restore, axis=1) / 2
+        over[part] = (over_a + over_b).take(restore, axis=1) / 2
     missing = np.isnan(problem.values[rows])
     under[missing] = over[missing] = np.nan
-    return under, over, gap / np.maximum(len(columns) - missing.sum(axis=1), 1)
-
-
-def collect(problem: Problem, sampler: "Sampler") -> Fit:
-    """The fit so far. The sampler must be between sweeps."""
-    genes, rows = len(problem.status), problem.rows
-    under, over, gap = chain_probabilities(problem, sampler, np.arange(genes))
-    drawn = sampler.draws()
-    draws = {}
-    for name, values in drawn.genes._asdict().items():
-        if len(rows) < genes:
-            draws[name] = np.full((*values.shape[:2], genes), np.nan, np.float32)
-            draws[name][..., rows] = values
-        else:
-            draws[name] = values
-    draws["alpha"] = drawn.alpha.take(np.argsort(problem.columns), axis=2)
-    draws.update(drawn.stage._asdict())
-    halved = np.zeros(genes, bool)
-    halved[rows] = sampler.halved
-    return Fit(problem, Posterior(under, over, gap, halved, draws, drawn.thin, sampler.sweeps))
+    return under, over, gap / np.maximum(samples - missing.sum(axis=1), 1).astype(np.float32)

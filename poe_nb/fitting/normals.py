@@ -73,11 +73,11 @@ def _from_mask(mask: "pd.Series[Any]", samples: pd.DataFrame, by_id: bool) -> An
 
 def _from_ids(ids: Any, samples: pd.DataFrame) -> Any:
     known = samples.index.astype(str)
+    if len(ids) == len(samples) and ids.nunique() <= 2:
+        raise ValueError("`normals` looks like a mask of numbers. Pass True and False instead.")
     if len(strangers := ids[~ids.isin(known)]):
         raise ValueError(
             f"`normals` names {some(strangers.unique())}, but the study has no such sample. "
             f"Its ids are {some(known, 3)}."
         )
-    if len(ids) == len(samples) and ids.nunique() <= 2:
-        raise ValueError("`normals` looks like a mask of numbers. Pass True and False instead.")
     return known.isin(ids)

@@ -1,4 +1,4 @@
-"""Putting a study on a log scale, and finding its floors and ceilings."""
+"""Putting a study on a log scale, and marking the values on its floors and ceilings."""
 
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
@@ -7,16 +7,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from poe_nb.fitting.limits import gene_floors, sample_floors
 from poe_nb.fitting.scale import Scale, detect_scale, least_value, noise_offset
 from poe_nb.fitting.settings import Limit
 from poe_nb.study import Study
-from poe_nb.study.ranks import row_quantile
 
 Array: TypeAlias = NDArray[Any]
-
-_TIES = 3
-_TIED_IN_GENE = 0.02
-_TIED_IN_SAMPLE = 0.002
 
 
 @dataclass(frozen=True)
@@ -25,16 +21,17 @@ class Preprocessing:
 
     Attributes:
         scale: What the input was. Intensities and counts are logged, to base 2.
-        least: Unlogged values at or below this are raised to it and censored.
+        least, most: Values beyond these are moved to them.
         offset: What is added before taking logs.
-        size_reference: The typical value of each gene that measures a sample's depth or
-            brightness, and NaN for the others.
+        size_reference: Each gene's mean square root, against which a sample's depth or
+            brightness is measured. NaN for a gene that is not used.
         floors, ceilings: Each gene's limits on the input's scale, infinite where it has none.
         own_floors, own_ceilings: Whether a sample's repeated extreme is a limit too.
     """
 
     scale: Scale
     least: float
+    most: float
     offset: float
     size_reference: Array
     floors: Array
@@ -44,17 +41,16 @@ class Preprocessing:
 
     def apply(self, raw: Array) -> tuple[Array, Array]:
         """Log values and sides (−1 floor, 1 ceiling). Each sample is treated on its own."""
-        floor, ceiling = raw <= self.floors[:, None], raw >= self.ceilings[:, None]
+        floor = raw <= self.floors[:, None].astype(raw.dtype)
+        ceiling = raw >= self.ceilings[:, None].astype(raw.dtype)
         if self.own_floors:
-            floor |= raw <= _tied_minimum(raw.T, _TIED_IN_SAMPLE)
+            floor |= raw <= sample_floors(raw)
         if self.own_ceilings:
-            ceiling |= raw >= -_tied_minimum(-raw.T, _TIED_IN_SAMPLE)
-        sides = (ceiling & ~floor).astype(np.int8) - floor
-        if self.scale == "log":
-            return raw.astype(np.float32), sides
-        values = np.maximum(raw, self.least, dtype=float)
-        values = values / _size_factors(values, self.size_reference) + self.offset
-        return np.log2(values).astype(np.float32), sides
+            ceiling |= raw >= -sample_floors(-raw)
+        values = raw.clip(self.least, self.most)
+        if self.scale != "log":
+            values = np.log2(values / _size_factors(values, self.size_reference) + self.offset)
+        return values.astype(np.float32, order="C"), (ceiling & ~floor).astype(np.int8) - floor
 
     def describe(self) -> str:
         if self.scale == "log":
@@ -66,11 +62,18 @@ class Preprocessing:
 
 
 def _size_factors(values: Array, reference: Array) -> Array:
-    """Each sample's median ratio to the reference, or 1 where there is none."""
+    """Each sample's depth or brightness, or 1 where there is no reference.
+
+    A mean of square roots is not upset by many zeros, as a median would be, and capping the
+    ratios stops a few huge ones from swaying it.
+    """
     genes = ~np.isnan(reference)
-    if not genes.any():
-        return np.ones(values.shape[1])
-    return np.nan_to_num(row_quantile((values[genes] / reference[genes, None]).T), nan=1)
+    # With a sample to a row, each sum runs in the same order however many samples there are.
+    ratios = np.sqrt(values[genes].T, dtype=float, order="C") / reference[genes]
+    count, size = np.count_nonzero(ratios == ratios, axis=1), np.full(len(ratios), np.inf)
+    for _ in range(3):
+        size = np.nansum(np.minimum(ratios, 2 * size[:, None]), axis=1) / np.maximum(count, 1)
+    return np.where(count, size**2, 1.0)
 
 
 def varying(raw: Array) -> Array:
@@ -80,48 +83,44 @@ def varying(raw: Array) -> Array:
 
 
 def learn_preprocessing(
-    raw: Array, scale: Scale | Literal["auto"] = "auto", floor: Limit = "auto", ceiling: Limit = "auto"
+    raw: Array,
+    scale: Scale | Literal["auto"] = "auto",
+    floor: Limit = "auto",
+    ceiling: Limit = "auto",
 ) -> Preprocessing:
     """Decide what to do. Constant and empty genes have no say."""
     live = varying(raw)
     live |= not live.any()
     values = raw if live.all() else raw[live]
     kind = detect_scale(values) if scale == "auto" else scale
-    floors, own_floors = _floors(raw, values, floor)
-    negated = ceiling if ceiling is None or isinstance(ceiling, str) else -ceiling
-    ceilings, own_ceilings = _floors(-raw, -values, negated)
-    least, offset, reference = -np.inf, 0.0, np.full(len(raw), np.nan)
+    least = -np.inf if floor in ("auto", None) else float(floor)  # type: ignore[arg-type]
+    most = np.inf if ceiling in ("auto", None) else float(ceiling)  # type: ignore[arg-type]
+
+    floors, ceilings = np.full(len(raw), least), np.full(len(raw), most)
+    own_floors = own_ceilings = False
+    # Small counts are repeated by their nature, and only a zero is censored.
+    if floor == "auto" and kind != "counts":
+        floors[live] = gene_floors(values)
+        own_floors = bool(np.isfinite(sample_floors(values)).mean() > 0.5)
+    if ceiling == "auto" and kind != "counts":
+        negated = -values
+        ceilings[live] = -gene_floors(negated)
+        own_ceilings = bool(np.isfinite(sample_floors(negated)).mean() > 0.5)
+
+    offset, reference = 0.0, np.full(len(raw), np.nan)
     if kind != "log":
-        least = least_value(values, kind, float(floors.min()))
-        floors = np.maximum(floors, least)
+        least = least_value(values, kind, float(floors[live].min()))
+        floors, values = np.maximum(floors, least), values.clip(least, most)
     if kind == "counts" or (kind == "intensities" and (values <= least).any()):
-        values = np.maximum(values, least, dtype=float)
-        # Well-expressed genes measure a sample's size, because they are seldom on the floor.
-        means = np.exp(np.nanmean(np.log(values), axis=1))
-        strong = np.where(means >= np.quantile(means, 0.75), means, np.nan)
+        roots = np.nanmean(np.sqrt(values), axis=1, dtype=float)
+        # The weaker half of the genes is too often on the floor to measure a sample by.
+        roots[roots < np.median(roots)] = np.nan
         if kind == "intensities":
-            offset = noise_offset(values / _size_factors(values, strong), values <= least)
+            offset = noise_offset(values / _size_factors(values, roots), values <= least)
         if kind == "counts" or offset:
-            reference[live] = strong
-    limits = floors, -ceilings, own_floors, own_ceilings
-    return Preprocessing(kind, least, offset, reference, *limits)
-
-
-def _floors(raw: Array, live: Array, floor: Limit) -> tuple[Array, bool]:
-    """Each gene's floor, and whether samples have floors of their own, as log-CPM does."""
-    if floor != "auto":
-        return np.full(len(raw), -np.inf if floor is None else float(floor)), False
-    shared = _tied_minimum(live.reshape(1, -1), 0)
-    own = _tied_minimum(live.T, _TIED_IN_SAMPLE)
-    floors = np.maximum(_tied_minimum(raw, _TIED_IN_GENE), shared).astype(float)
-    return floors, bool(np.isfinite(own).mean() > 0.5)
-
-
-def _tied_minimum(rows: Array, share: float) -> Array:
-    """Each row's minimum if that many of its cells sit on it, and otherwise −∞."""
-    lowest = np.fmin.reduce(rows, axis=1)
-    ties = np.count_nonzero(rows == lowest[:, None], axis=1)
-    return np.where(ties >= max(_TIES, share * rows.shape[1]), lowest, -np.inf)
+            reference[live] = roots
+    limits = floors, ceilings, own_floors, own_ceilings
+    return Preprocessing(kind, least, most, offset, reference, *limits)
 
 
 def log_expression(study: Study) -> pd.DataFrame:

@@ -37,6 +37,11 @@ class Problem:
         """The samples in the sampler's order, known normals first."""
         return np.argsort(~self.normals, kind="stable")
 
+    def cells(self, rows: Array) -> tuple[Array, Array]:
+        """These genes' values and sides, with the samples in the sampler's order."""
+        columns = self.columns
+        return self.values[rows].take(columns, axis=1), self.sides[rows].take(columns, axis=1)
+
     def labelled(self, matrix: Array) -> pd.DataFrame:
         labels = self.study.expression
         return pd.DataFrame(matrix, labels.index, labels.columns, copy=False)
@@ -58,7 +63,12 @@ def problem_of(study: Study, settings: Settings, normals: Array) -> Problem:
     )
     fitted = status == "fitted"
     _check_size(np.count_nonzero(fitted), raw.shape[1])
-    check_measured(study.samples.index, (sides == 0) & (raw == raw) & fitted[:, None])
+    measured = (sides == 0) & (raw == raw) & fitted[:, None]
+    if len(blank := study.samples.index[~measured.any(axis=0)]):
+        raise ValueError(
+            f"Sample {some(blank)} has no measured value: every gene is missing, on a floor or "
+            "on a ceiling. Drop it."
+        )
     return Problem(study, settings, preprocessing, values, sides, normals, status)
 
 
@@ -68,13 +78,4 @@ def _check_size(genes: int, samples: int) -> None:
             f"A fit needs at least {LEAST_GENES} genes that vary and {LEAST_SAMPLES} samples, but "
             f"`data` has {counted(genes, 'such gene')} and {counted(samples, 'sample')}. Genes go "
             "in rows. To score a few samples against an earlier fit, use fit.transform."
-        )
-
-
-def check_measured(samples: "pd.Index[str]", measured: Array) -> None:
-    """Refuse samples whose own effect nothing in the data shows."""
-    if len(blank := samples[~measured.any(axis=0)]):
-        raise ValueError(
-            f"Sample {some(blank)} has no measured value: every gene is missing or on a limit. "
-            "Drop it."
         )

@@ -44,7 +44,7 @@ class Fit(Scores):
             pi_under, pi_over, kappa_under and kappa_over; `split`; and `status`.
         samples: Annotations; alpha with its interval; and `known_normal`.
         censored: −1 where a value is on a floor, 1 on a ceiling, and otherwise 0.
-        draws: Arrays of chain × draw (× gene or sample), by parameter name. The genes' are thinned.
+        draws: Arrays of chain × draw (× gene or sample), by parameter name, thinned.
         sweeps: How many sweeps each chain made, warm-up included.
     """
 
@@ -106,24 +106,22 @@ class Fit(Scores):
         save(self, self._problem, self._posterior, path)
 
     def to_arviz(self) -> Any:
-        """The thinned draws as an xarray DataTree with a "posterior" group, which ArviZ reads."""
+        """The draws of the fitted genes, α and the second stage, as ArviZ's own object."""
         try:
+            import arviz
             import xarray
         except ImportError as error:
             raise ImportError("to_arviz needs ArviZ: pip install arviz") from error
 
-        fitted = self._problem.rows
-        variables = {}
+        fitted, variables = self._problem.rows, {}
         for name, values in self.draws.items():
-            if name in Gene._fields:
-                variables[name] = ("chain", "draw", "gene"), values[..., fitted]
-            else:
-                axes = ("chain", "draw", "sample")[: values.ndim]
-                variables[name] = axes, values[:, :: self._posterior.thin]  # type: ignore[assignment]
+            axes = ["chain", "draw", "sample" if name == "alpha" else "gene"][: values.ndim]
+            variables[name] = axes, values[..., fitted] if "gene" in axes else values
         chains, draws = self.draws["mu"].shape[:2]
         labels = {"gene": self.genes.index[fitted].tolist(), "sample": self.samples.index.tolist()}
-        posterior = xarray.Dataset(variables, {"chain": range(chains), "draw": range(draws), **labels})
-        return xarray.DataTree.from_dict({"posterior": posterior})
+        posterior = xarray.Dataset(variables, dict(chain=range(chains), draw=range(draws), **labels))
+        # ArviZ 1, which needs Python 3.12, renamed its converter.
+        return (getattr(arviz, "convert_to_datatree", None) or arviz.convert_to_inference_data)(posterior)
 
     def _summary(self) -> tuple[str, dict[str, str]]:
         problem, labels = self._problem, gene_labels(self.genes)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from poe_nb.fitting.collect import chain_probabilities, collect
 from poe_nb.fitting.preprocess import Array
 from poe_nb.fitting.problem import Problem
 from poe_nb.fitting.progress import COMPILING, Progress, RunState, progress_bar
@@ -50,7 +49,6 @@ class Run(Summarised):
         self._changed = threading.Condition()
         self._until = 0
         self._stopped = self._active = self._sweeping = self._compiling = False
-        self._readers = 0
         self.pace = pace
         self._run_until(1 if paused else self._sweeps)
 
@@ -99,7 +97,8 @@ class Run(Summarised):
     def step(self) -> None:
         """Do one more sweep, and pause."""
         with self._changed:
-            self._run_until(min(self._until, self._sweep + self._sweeping) + 1)
+            halting = self._until < self._sweeps
+            self._run_until((self._until if halting else self._sweep + self._sweeping) + 1)
 
     def stop(self) -> None:
         """End after the sweep in hand. The draws so far are kept."""
@@ -148,27 +147,26 @@ class Run(Summarised):
             self._changed.wait_for(lambda: self._sweep or self._error)
             if self._error or not self._sampler:
                 raise RuntimeError("The fit failed.") from self._error
-            self._readers += 1
-        try:
-            with self._changed:
-                self._changed.wait_for(lambda: not self._sweeping)
-            if self._result is None or self._result.sweeps != self._sweep:
-                self._result = collect(self._problem, self._sampler)
-            return self._result
-        finally:
-            with self._changed:
-                self._readers -= 1
-                self._changed.notify_all()
+        from poe_nb.fitting.collect import collect
+
+        record, result = self._sampler.record, self._result
+        if result is None or result.sweeps != record.sweeps:
+            result = self._result = collect(
+                self._problem, record, self._sampler.halved, self._threads
+            )
+        return result
 
     def peek(self, rows: Sequence[int] | Array | None = None) -> tuple[Array, Array] | None:
-        """(p⁻, p⁺) so far for the genes at these positions, cheaply and without waiting.
+        """A quick (p⁻, p⁺) for the genes at these positions, from a few of the draws so far.
 
-        During warm-up they follow the latest sweeps. Before the first sweep there are none.
+        Before the first sweep there is none.
         """
         if not (self._sampler and self._sweep):
             return None
+        from poe_nb.fitting.collect import glance
+
         positions = np.arange(len(self.expression)) if rows is None else np.asarray(rows, int)
-        return chain_probabilities(self._problem, self._sampler, positions)[:2]
+        return glance(self._problem, self._sampler.record, positions)
 
     def _run_until(self, sweep: int, stopped: bool = False) -> None:
         with self._changed:
@@ -204,8 +202,7 @@ class Run(Summarised):
         from poe_nb.sampler.sampler import Sampler
 
         problem, settings = self._problem, self._problem.settings
-        rows, columns = problem.rows, problem.columns
-        values, sides = (m[rows].take(columns, axis=1) for m in (problem.values, problem.sides))
+        values, sides = problem.cells(problem.rows)
         normals, k = int(problem.normals.sum()), float(settings.k)
         return Sampler(values, sides, normals, k, settings.warmup, settings.seed, workers)
 
@@ -213,10 +210,10 @@ class Run(Summarised):
         with self._changed:
             while self._sweep < self._until:
                 early = last_began + 1 / (self._pace or np.inf) - time.monotonic()
-                if early <= 0 and not self._readers:
+                if early <= 0:
                     self._sweeping = True
                     return True
-                self._changed.wait(None if self._readers else early)
+                self._changed.wait(early)
             self._active = False
             return False
 

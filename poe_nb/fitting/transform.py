@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from poe_nb.fitting.preprocess import Array
-from poe_nb.fitting.problem import LEAST_GENES, Problem, check_measured
+from poe_nb.fitting.problem import LEAST_GENES, Problem
 from poe_nb.fitting.scores import Scores, beside
 from poe_nb.model.mixture import Gene
 from poe_nb.study import Study, as_study
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _LEAST_SHARE = 0.25
 _FURTHER = 1.5
 """A sample is refused if it lies this many times further out than any that was fitted."""
+_SCALE = "Check that it is on the same scale as the fit's input, logged or unlogged."
 _COMBINE = (
     "Samples from another platform cannot be scored against this fit: fit their study on its "
     "own, and combine the two fits (poe.combine)."
@@ -27,22 +28,22 @@ _COMBINE = (
 
 def transform(fit: "Fit", problem: Problem, new: Any) -> Scores:
     from poe_nb.sampler.frozen import sample_effects, score
+    from poe_nb.sampler.workers import Workers
 
     study, rows = as_study(new), problem.rows
     values, sides = problem.preprocessing.apply(_in_fit_order(study, problem))
     _check_coverage(study, values[rows], problem)
-    check_measured(study.samples.index, np.isfinite(values[rows]) & (sides[rows] == 0))
+    cells = values[rows], sides[rows]
+    _check_censoring(study, *cells, problem)
     draws = Gene(*(fit.draws[name][..., rows].reshape(-1, len(rows)) for name in Gene._fields))
     typical = Gene(*(parameter.mean(axis=0) for parameter in draws))
-    alpha = sample_effects(values[rows], sides[rows], typical)
-
     fitted_alpha = fit.draws["alpha"].mean(axis=(0, 1))
     usual = _distance(problem.values[rows] - fitted_alpha, problem.sides[rows], typical)
-    distance = _distance(values[rows] - alpha, sides[rows], typical)
-    _check_platform(study, distance, usual, len(rows))
-
     under, over = (np.zeros_like(values) for _ in range(2))
-    under[rows], over[rows] = score(values[rows], sides[rows], alpha, draws)
+    with Workers() as workers:
+        alpha = sample_effects(*cells, typical, workers)
+        _check_platform(study, _distance(cells[0] - alpha, cells[1], typical), usual, len(rows))
+        under[rows], over[rows] = score(*cells, 0, alpha, draws, workers)
     # The fit knows nothing of a gene that it never saw.
     unknown = np.isnan(values) | (problem.status == "empty")[:, None]
     under[unknown] = over[unknown] = np.nan
@@ -79,6 +80,20 @@ def _check_coverage(study: Study, values: Array, problem: Problem) -> None:
         )
 
 
+def _check_censoring(study: Study, values: Array, sides: Array, problem: Problem) -> None:
+    def share(values: Array, sides: Array) -> Array:
+        result: Array = np.count_nonzero(sides, axis=0) / np.isfinite(values).sum(axis=0)
+        return result
+
+    usual = share(problem.values[problem.rows], problem.sides[problem.rows]).max()
+    found = share(values, sides)
+    if (foreign := found > (1 + usual) / 2).any():
+        raise ValueError(
+            f"Sample {some(study.samples.index[foreign], 3)} has {found.max():.0%} of its values "
+            f"on a floor or ceiling, and the fitted samples at most {usual:.0%}. {_SCALE} {_COMBINE}"
+        )
+
+
 def _distance(levels: Array, sides: Array, genes: Gene) -> Array:
     """Each sample's median |r| / σ. A limit that the normal level lies beyond says nothing."""
     z = (levels - genes.mu[:, None]) / genes.sigma[:, None]
@@ -93,6 +108,5 @@ def _check_platform(study: Study, distance: Array, usual: Array, genes: int) -> 
         raise ValueError(
             f"Sample {some(study.samples.index[foreign], 3)} does not look like the fitted "
             f"samples: its typical gene lies {distance[foreign].min():.3g} σ or more from the "
-            f"normal level, and theirs at most {np.nanmax(usual):.2g} σ. Check that it is on the "
-            f"same scale as the fit's input, logged or unlogged. {_COMBINE}"
+            f"normal level, and theirs at most {np.nanmax(usual):.2g} σ. {_SCALE} {_COMBINE}"
         )

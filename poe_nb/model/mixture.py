@@ -152,12 +152,6 @@ def censored_density(r: Values, side: Values, curve: Curve) -> tuple[Values, Val
     )
 
 
-def normal_pull(r: Values, side: Values, curve: Curve) -> Values:
-    """The expected residual of a cell in the normal class: r, or the mean beyond its limit."""
-    beyond = side * curve.sigma * curve.sigma * bell(r, curve) / tail(r, side, curve).normal
-    return np.where(side == 0.0, r, beyond)
-
-
 def probabilities(r: Values, curve: Curve) -> tuple[Values, Values]:
     """(p⁻, p⁺) of a measured cell.
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from poe_nb.model.mixture import Curve, Gene, censored_density, curve_of, density, normal_only
-from poe_nb.sampler.compiling import kernel, subroutine
-from poe_nb.sampler.lanes import WIDTH, lane_sum, load, next_task, splat
-from poe_nb.sampler.layout import Array, Cells, zeros
-from poe_nb.sampler.likelihood import logarithm, rescaled, times
+from poe_nb.model.mixture import Curve, Gene, curve_of
+from poe_nb.sampler.compiling import kernel
+from poe_nb.sampler.lanes import next_task
+from poe_nb.sampler.layout import Array, Cells, columns_of
+from poe_nb.sampler.likelihood import column_log_likelihood
 from poe_nb.sampler.workers import Workers
 
 _TARGET_ACCEPTANCE = 0.4
@@ -26,31 +26,6 @@ class _Tries(NamedTuple):
     shifts: Array
     log_uniforms: Array
     accepted: Array
-
-
-@subroutine
-def _log_likelihood(columns: Cells, curves: Curve, chain: int, t: int, alpha: float) -> float:
-    total = splat(1.0), splat(0.0)
-    for block in range(len(columns.censored)):
-        at = (chain, block * WIDTH)
-        curve = Curve(
-            load(curves.mu, at),
-            load(curves.sigma, at),
-            load(curves.curvature, at),
-            load(curves.height_under, at),
-            load(curves.height_over, at),
-            load(curves.kappa_under, at),
-            load(curves.kappa_over, at),
-        )
-        if t < columns.normals:
-            curve = normal_only(curve)
-        r = load(columns.values, (t, block, 0)) - alpha - curve.mu
-        if columns.censored[block]:
-            term = censored_density(r, load(columns.sides, (t, block, 0)), curve)
-        else:
-            term = density(r, curve)
-        total = rescaled(times(total, term))
-    return float(lane_sum(logarithm(total)))
 
 
 @kernel
@@ -70,8 +45,8 @@ def _move_pairs(
             shift = tries.shifts[chain, pair, attempt] if attempt >= 0 else np.float32(0)
             raised, lowered = alpha[chain, up] + shift, alpha[chain, down] - shift
             proposed = (
-                _log_likelihood(columns, curves, chain, up, raised)
-                + _log_likelihood(columns, curves, chain, down, lowered)
+                column_log_likelihood(columns, curves, chain, up, raised, -np.inf)
+                + column_log_likelihood(columns, curves, chain, down, lowered, -np.inf)
                 - 0.5 * (raised * raised + lowered * lowered) / (prior_sd * prior_sd)
             )
             if attempt < 0 or tries.log_uniforms[chain, pair, attempt] < proposed - current:
@@ -88,10 +63,7 @@ class AlphaMove:
 
     def read(self, cells: Cells) -> None:
         """Take the matrix to work on."""
-        blocks, samples, _ = cells.values.shape
-        values = zeros(samples, blocks, WIDTH)
-        values[:] = cells.values.swapaxes(0, 1)
-        self._columns = cells._replace(values=values, sides=cells.sides.swapaxes(0, 1).copy())
+        self._columns = columns_of(cells)
 
     def __call__(
         self, genes: Gene, alpha: Array, adapt: bool, rng: np.random.Generator, workers: Workers

@@ -1,10 +1,9 @@
-"""Limits on μ and σ that say which samples are "normal", whatever the seed and the start.
+"""Limits on μ, σ and π that say which samples are "normal", whatever the seed and the start.
 
 They cut off the prior. They are set once, from the data, and for most genes they are far from
 anything that the posterior reaches. docs/model.md gives the reason for each.
 """
 
-import os
 import numpy as np
 
 from poe_nb.model.priors import Support
@@ -17,6 +16,9 @@ HALF = 0.05
 """Two groups count as halves if each holds within this much of 50% of the samples."""
 _APART = 3.5
 """Ashman's D of two clusters. Cutting a normal in two gives 2.6, and a uniform 3.46."""
+_OFTEN_CENSORED = 0.1
+_HIDDEN_PI = 0.02
+"""The most that π may be on a side where a limit hides that class."""
 _FAR = 1e30
 
 
@@ -40,7 +42,7 @@ def support_of(
         share = np.count_nonzero(censored, axis=1) / np.maximum(observed, 1)
         rows = np.flatnonzero(share >= 0.5)
         hidden = _hidden(levels, share, side) if share.any() else share > 0
-        most_pi[side] = np.where(hidden, float(os.environ.get("CAP",.02)), 1.0)
+        most_pi[side] = np.where(hidden, _HIDDEN_PI, 1.0)
         limit = row_quantile(np.where(censored[rows], levels[rows], np.nan))
         least[rows], most[rows] = (limit, _FAR) if side == 1 else (-_FAR, limit)
 
@@ -53,7 +55,7 @@ def _hidden(levels: Array, share: Array, side: int) -> Array:
 
     They are those mostly on the limit, and those at a level where most genes often reach it.
     """
-    often = share >= float(os.environ.get("F0",.1))
+    often = share >= _OFTEN_CENSORED
     inwards = np.argsort(-side * row_quantile(levels), kind="stable")
     lead = np.concatenate([[0], np.cumsum(np.where(often[inwards], 1, -1))])
     hidden: Array = share >= 0.5
@@ -104,6 +106,6 @@ def _above_ties(values: Array, sides: Array, cap: float) -> Array:
     # Rounding gives the neighbouring values many ties too. A fill-in value stands alone,
     # and then the other values show σ: a quarter of a normal lies within 0.32 σ of its mean.
     rounded = 2 * np.count_nonzero(distance < 1.01 * step[:, None], axis=1) >= ties
-    bound = np.where(rounded, step / 2, 0.8 * row_quantile(distance, 0.25) / 0.32)
+    bound = np.where(rounded, 0.8 * step, 0.8 * row_quantile(distance, 0.25) / 0.32)
     least[rows] = np.maximum(np.fmin(bound, cap), least[rows])
     return least

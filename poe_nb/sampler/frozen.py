@@ -2,38 +2,49 @@
 
 import numpy as np
 
-from poe_nb.model.mixture import Gene, censored_probabilities, curve_of, normal_pull
-from poe_nb.sampler.layout import Array, cells_of, padded, unblocked
-from poe_nb.sampler.scoring import average_in, means_for
+from poe_nb.model.mixture import Curve, Gene, curve_of
+from poe_nb.sampler.compiling import kernel
+from poe_nb.sampler.lanes import next_task
+from poe_nb.sampler.layout import Array, Cells, cells_of, columns_of, padded, unblocked
+from poe_nb.sampler.likelihood import column_log_likelihood
+from poe_nb.sampler.scoring import means_over
 from poe_nb.sampler.workers import Workers
+from poe_nb.study.ranks import row_quantile
 
-_EM_STEPS = 12
-
-
-def sample_effects(values: Array, sides: Array, genes: Gene) -> Array:
-    """Each sample's α, by EM on the cells of the normal class."""
-    curve = curve_of(genes)
-    effects = np.empty(values.shape[1], np.float32)
-    for t, (column, side) in enumerate(zip(values.T, sides.T, strict=True)):
-        seen = ~np.isnan(column)
-        own, side = type(curve)(*(field[seen] for field in curve)), side[seen]
-        offsets = column[seen] - own.mu
-        # The upper half of the genes by level is the half that floors disturb least.
-        alpha = np.median(offsets[own.mu >= np.median(own.mu)])
-        for _ in range(_EM_STEPS):
-            under, over = censored_probabilities(offsets - alpha, side, own)
-            weights = np.maximum(1 - under - over, 1e-9) / own.sigma**2
-            alpha += (weights * normal_pull(offsets - alpha, side, own)).sum() / weights.sum()
-        effects[t] = alpha
-    return effects
+_LEAST_EXPONENT = -10.0
+"""A value beyond κ costs at most this many bits, so that one far out cannot drag its α along."""
 
 
-def score(values: Array, sides: Array, alpha: Array, draws: Gene) -> tuple[Array, Array]:
-    """The means of p⁻ and p⁺ over draws × genes of each parameter."""
-    cells = cells_of(values, sides, normals=0)
-    means, alphas = means_for(cells, chains=1), alpha[None].copy()
-    with Workers() as workers:
-        for number, draw in enumerate(padded(np.stack(draws, axis=1)), 1):
-            workers.run(average_in, cells, Gene(*draw[:, None]), alphas, means, 1 / number)
-    genes = np.arange(len(values))
-    return unblocked(means.under[0], genes), unblocked(means.over[0], genes)
+def score(
+    values: Array, sides: Array, normals: int, alpha: Array, draws: Gene, workers: Workers
+) -> tuple[Array, Array]:
+    """The means of p⁻ and p⁺, as genes × samples, over draws × genes of each parameter."""
+    cells = cells_of(values, sides, normals)
+    means, genes = means_over(Gene(*map(padded, draws)), cells, alpha, workers), len(values)
+    return unblocked(means.under, np.arange(genes)), unblocked(means.over, np.arange(genes))
+
+
+def sample_effects(values: Array, sides: Array, genes: Gene, workers: Workers) -> Array:
+    """Each sample's most likely α."""
+    offsets = values - genes.mu[:, None]
+    alpha = row_quantile(offsets.T).astype(np.float32)
+    curves = curve_of(Gene(*(padded(parameter[None]) for parameter in genes)))
+    columns = columns_of(cells_of(values, sides, normals=0))
+    workers.run(_search, columns, curves, alpha, float(np.median(genes.sigma)))
+    return alpha
+
+
+@kernel
+def _search(counter: Array, columns: Cells, curves: Curve, alpha: Array, sigma: float) -> None:
+    """Finer and finer grids, since the uniforms' edges make the likelihood ragged."""
+    while True:
+        t = next_task(counter)
+        if t >= len(alpha):
+            return
+        for refinement in range(5):
+            centre, step, best = alpha[t], 0.5 * sigma * 0.25**refinement, -np.inf
+            for offset in range(-4, 5):
+                tried = np.float32(centre + offset * step)
+                height = column_log_likelihood(columns, curves, 0, t, tried, _LEAST_EXPONENT)
+                if height > best:
+                    alpha[t], best = tried, height

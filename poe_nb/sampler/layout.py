@@ -81,6 +81,14 @@ def cells_of(values: Array, sides: Array, normals: int) -> Cells:
     return Cells(blocked(values, np.nan), blocked_sides, censored, normals)
 
 
+def columns_of(cells: Cells) -> Cells:
+    """The same cells as samples × blocks × lanes, for the work that goes sample by sample."""
+    blocks, samples, _ = cells.values.shape
+    values = zeros(samples, blocks, WIDTH)
+    values[:] = cells.values.swapaxes(0, 1)
+    return cells._replace(values=values, sides=cells.sides.swapaxes(0, 1).copy())
+
+
 def counts_of(cells: Cells) -> Counts:
     observed = ~np.isnan(cells.values)
     unlabelled = observed[:, cells.normals :].sum(axis=1, dtype=np.float32).ravel()

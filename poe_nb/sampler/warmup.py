@@ -2,14 +2,16 @@
 
 import numpy as np
 
+from poe_nb.model.mixture import Gene
 from poe_nb.model.priors import Hyperpriors, Support
 from poe_nb.sampler.bounds import support_of
 from poe_nb.sampler.chains import Chains, state_of
 from poe_nb.sampler.effort import neediest_first, shared_out
-from poe_nb.sampler.gene_move import Plan
+from poe_nb.sampler.gene_move import Plan, State
 from poe_nb.sampler.layout import Array, cells_of, padded
 from poe_nb.sampler.momentum import Momentum
 from poe_nb.sampler.proposals import proposal_around, refit
+from poe_nb.sampler.scoring import means_over
 from poe_nb.sampler.scouting import T, rivalry, scout
 from poe_nb.sampler.starts import first_mode, first_stage, k_means, starts_of
 from poe_nb.sampler.workers import Workers
@@ -21,7 +23,6 @@ class Warmup:
     """Takes standardised values. The chains begin in different modes of each gene.
 
     Attributes:
-        rows: The input's row of each of the chains' padded genes.
         halved: For each of the input's rows, whether it splits the samples in half.
     """
 
@@ -32,10 +33,11 @@ class Warmup:
         alpha: Array,
         normals: int,
         k: float,
+        sweeps: int,
         rng: np.random.Generator,
         workers: Workers,
     ) -> None:
-        genes, samples = values.shape
+        self.sweeps, (genes, samples) = sweeps, values.shape
         levels = values - alpha
         clusters = k_means(levels)
         support, self.halved = support_of(values, sides, alpha, normals, clusters, k)
@@ -51,7 +53,7 @@ class Warmup:
             Hyperpriors(),
             rng,
         )
-        self.rows = np.arange(scouts.shape[2])
+        self._rows = np.arange(scouts.shape[2])
         self._momentum = Momentum(chains)
 
         evenly = np.full(len(chains.cells.values), T("SM", 16))
@@ -68,23 +70,29 @@ class Warmup:
         for parameter, array in enumerate(chains.state.genes):
             array[:] = np.take_along_axis(scouts[:, parameter], picks[:CHAINS], axis=0)
 
+    def lanes(self) -> Array:
+        """Where each of the input's rows now lies among the chains' genes."""
+        return np.argsort(self._rows)[: self.chains.genes]
+
     def plan(self, adapt: bool) -> Plan:
         return Plan(self.moves, T("WALK", 4), adapt)
 
-    def adapt(self, sweep: int, sweeps: int, workers: Workers) -> None:
+    def adapt(self, sweep: int, workers: Workers) -> None:
         """Learn from the warm-up's sweep number `sweep`, counted from 1."""
-        done = sweep / sweeps
+        done = sweep / self.sweeps
         if done < 0.7:
             self._momentum.push()
         if sweep % 4 == 0:
             memory = 20 + self.moves * (T("M0", 2.0) + T("M1", 20.0) * done**2)
             workers.run(refit, self.chains.proposal, memory)
-        if sweep == sweeps // 2:
+        if sweep == self.sweeps // 2:
             self.chains.tally.jumps[:] = self.chains.tally.jumps_taken[:] = 0
 
-    def finish(self, variance: Array) -> None:
+    def finish(self, states: tuple[State, ...], workers: Workers) -> None:
         """Share out the moves for good, given how much each gene's POE has been varying."""
-        tally = self.chains.tally
+        draws = Gene(*np.concatenate([state.genes for state in states], axis=1))
+        alpha, tally = self.chains.state.alpha.mean(axis=0), self.chains.tally
+        variance = means_over(draws, self.chains.cells, alpha, workers).variance
         acceptance = (tally.jumps_taken + 1) / (tally.jumps + 10)
         need = ((variance + T("RW", 1.0) * self._rivalry) / acceptance) ** T("P3", 1.0)
         order = self._regroup(need)
@@ -93,5 +101,5 @@ class Warmup:
     def _regroup(self, need: Array) -> Array:
         order = neediest_first(self.chains, need)
         self.chains.reorder(order)
-        self.rows, self._rivalry = self.rows[order], self._rivalry[order]
+        self._rows, self._rivalry = self._rows[order], self._rivalry[order]
         return order

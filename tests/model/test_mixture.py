@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import integrate, stats
+from scipy import stats
 
 from poe_nb.model import mixture
 
@@ -50,10 +50,3 @@ def test_poe_rises_with_the_residual_and_reaches_both_ends(gene):
 def test_a_missing_cell_has_no_effect():
     curve = mixture.curve_of(mixture.Gene(0, 1, 0.1, 0.1, 4, 4))
     assert mixture.censored_density(np.nan, 0, curve) == (1, 0)
-
-
-@pytest.mark.parametrize("limit", [-2.0, 0.5, 3.0])
-def test_a_floor_cell_pulls_by_the_mean_of_the_normal_below_it(limit):
-    curve, normal = mixture.curve_of(mixture.Gene(0, 1.5, 0.1, 0.1, 5, 5)), stats.norm(0, 1.5)
-    mean = integrate.quad(lambda r: r * normal.pdf(r), -np.inf, limit)[0] / normal.cdf(limit)
-    assert mixture.normal_pull(limit, -1, curve) == pytest.approx(mean)

@@ -1,0 +1,98 @@
+import _thread
+import threading
+import time
+
+import pytest
+
+import poe_nb as poe
+from poe_nb.sampler.sampler import Sampler
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+def test_pausing_stepping_and_inspecting_do_not_change_the_result(matrix, small_fit):
+    run = poe.fit(matrix, background=True, pace=50)
+    until(lambda: run.progress.sweep >= 2)
+    run.pause()
+    until(lambda: run.progress.state == "paused")
+    reached = run.progress.sweep
+    run.step()
+    run.step()
+    until(lambda: run.progress.state == "paused")
+    early = run.inspect()
+    assert early.sweeps == run.progress.sweep == reached + 2
+    assert "during warm-up" in repr(early)
+    assert run.peek([5, 2])[1] == pytest.approx(early.p_over.to_numpy()[[5, 2]], abs=1e-6)
+    run.pace = None
+    run.resume()
+    run.inspect()
+    assert run.wait().poe.equals(small_fit.poe)
+    assert run.progress.state == "finished"
+
+
+def test_extending_keeps_the_draws_and_a_replay_repeats_it_all(matrix):
+    run = poe.fit(matrix, background=True, sweeps=50)
+    before = run.wait()
+    run.extend(100)
+    after = run.wait()
+    assert after.sweeps == 150
+    assert (after.draws["alpha"][:, :30] == before.draws["alpha"]).all()
+    assert after.draws["mu"].shape == (2, 130, 300)
+    assert after.replay().wait().poe.equals(after.poe)
+
+
+def test_two_fits_at_once_match_each_alone(matrix, small_fit, fit):
+    runs = [poe.fit(matrix, background=True, seed=seed) for seed in (0, 1)]
+    assert runs[0].wait().poe.equals(small_fit.poe)
+    assert runs[1].wait().poe.equals(fit(matrix, seed=1).poe)
+
+
+def test_a_stopped_run_keeps_its_draws_says_so_and_holds_no_thread(matrix):
+    others = set(threading.enumerate())
+    run = poe.fit(matrix, background=True, sweeps=10**6)
+    until(lambda: run.progress.sweep > run.progress.warmup + 10)
+    run.stop()
+    found = run.wait()
+    assert run.progress.state == "stopped"
+    assert 10 < found.draws["alpha"].shape[1] <= min(200, found.sweeps - run.progress.warmup)
+    assert found.diagnostics.cut_short
+    assert f"Cut short at sweep {found.sweeps:,}" in repr(found)
+    until(lambda: set(threading.enumerate()) <= others)
+
+
+def test_interrupting_a_blocking_fit_returns_the_draws_so_far(matrix, fit, monkeypatch):
+    sweep = Sampler.sweep
+
+    def interrupting(sampler, workers):
+        if sampler.record.sweeps == 7:
+            _thread.interrupt_main()
+        sweep(sampler, workers)
+
+    monkeypatch.setattr(Sampler, "sweep", interrupting)
+    found = fit(matrix, sweeps=10**6)
+    assert 7 <= found.sweeps < 10**6
+    assert found.poe.notna().all(axis=None)
+    assert "Cut short" in repr(found)
+
+
+def test_a_timeout_leaves_the_run_going(matrix):
+    run = poe.fit(matrix, background=True, pace=1)
+    with pytest.raises(TimeoutError):
+        run.wait(timeout=0.05)
+    assert run.progress.state in ("running", "compiling")
+    run.stop()
+    assert run.wait().sweeps >= 1
+
+
+def test_a_failure_reaches_the_caller(matrix, monkeypatch):
+    monkeypatch.setattr(Sampler, "sweep", lambda *_: 1 / 0)
+    run = poe.fit(matrix, background=True)
+    with pytest.raises(RuntimeError) as caught:
+        run.wait()
+    assert isinstance(caught.value.__cause__, ZeroDivisionError)
+    assert run.progress.state == "failed"
