@@ -108,7 +108,7 @@ class PoeWidget(anywidget.AnyWidget):
         return spreadsheet_text(self._spreadsheet())
 
     def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
-        reply = {"id": request.get("id")}
+        reply = {"id": request["id"]}
         try:
             method: Any = getattr(type(self), request["method"], None)
             if not getattr(method, "answers_browser", False):
@@ -117,5 +117,4 @@ class PoeWidget(anywidget.AnyWidget):
                 reply["result"] = method(self, *request["args"])
         except Exception as error:  # A traceback here would reach only the log console.
             reply["error"] = str(error)
-        if reply["id"] is not None:
-            self.send(reply)
+        self.send(reply)

@@ -1,4 +1,4 @@
-"""A thread that follows a background fit, and the controls that the browser has over it."""
+"""A thread that follows a background fit."""
 
 import threading
 import time
@@ -12,20 +12,19 @@ ENDED = ("finished", "stopped", "failed")
 
 # The browser often shares the sampler's cores, so frames are no more frequent than need be.
 _FRAME_SECONDS = 0.16
-# A busy cell holds back the browser's acknowledgements. This still gives five frames a second.
-_PATIENCE_SECONDS = 0.18
 
 
 class Watcher:
-    """Calls `update` whenever the run has moved on, with one frame in flight at a time.
+    """Calls `update` whenever the run has moved on, also after its end: a run can be extended.
 
-    It outlasts the run's end, because a run can be extended.
+    Frames are kept small and few instead of being acknowledged. A busy cell would hold the
+    acknowledgements back, and each makes JupyterLab redraw its kernel status, which costs as
+    much as the frame itself.
     """
 
     def __init__(self, run: "Run", update: Callable[["Watcher", dict[str, Any]], None]) -> None:
         self.run = run
         self._update = update
-        self._drawn = threading.Event()
         self._closed = threading.Event()
 
     def start(self) -> None:
@@ -34,10 +33,6 @@ class Watcher:
     def status(self) -> dict[str, Any]:
         """The run's progress and pace, as the browser's `RunBar` takes them."""
         return {**self.run.progress._asdict(), "pace": self.run.pace}
-
-    def acknowledge(self) -> None:
-        """The browser has drawn the last frame."""
-        self._drawn.set()
 
     def close(self) -> None:
         self._closed.set()
@@ -49,8 +44,6 @@ class Watcher:
             status = self.status()
             if status != last:
                 last = status
-                self._drawn.clear()
                 self._update(self, status)
-                self._drawn.wait(began + _PATIENCE_SECONDS - time.monotonic())
             # However slow a frame was, cells and gestures get their turn at the lock.
             self._closed.wait(max(began + _FRAME_SECONDS - time.monotonic(), 0.005))

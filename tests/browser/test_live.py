@@ -34,7 +34,7 @@ def test_a_run_can_be_watched_steered_and_replayed(lab, subshells):
         press("Step one sweep")
         expect(widget).to_contain_text(f"Paused at sweep {sweep + 1} ")
 
-        # Frames keep coming while a cell is busy, and so can hold back their acknowledgements.
+        # Frames keep coming while a cell is busy.
         notebook.add_cell(
             "run.pace = 10; run.resume()\n"
             "while run.progress.sweep < 40: time.sleep(0.02)\n"

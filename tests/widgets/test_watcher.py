@@ -1,4 +1,4 @@
-"""A heatmap following real runs, with no browser to acknowledge its frames."""
+"""A heatmap following real runs, with no browser."""
 
 import threading
 import time
@@ -77,7 +77,7 @@ def test_a_stopped_replay_returns_to_the_fit(fit):
     heatmap.replay(paused=True)
     assert not np.array_equal(frame(heatmap), before)
     heatmap._control_run("stop")
-    until(lambda: not heatmap._panel.get("live"))
+    until(lambda: heatmap._offers["replay"])
     assert heatmap.scores is fit
     np.testing.assert_array_equal(frame(heatmap), before)
 

@@ -18,8 +18,10 @@ if TYPE_CHECKING:
 
 TITLES = {"original": "Original, centred", "denoised": "Denoised, centred", "poe": "POE"}
 
-# A live frame reads no more cells than this, so that it costs the sampler little at any size.
+# A live frame reads no more cells than this, so that it is cheap to make and to send.
 _LIVE_CELLS = 400_000
+# Enough for every gene to be itself once the zoom is close enough to name it.
+_FEWEST_LIVE_ROWS = 150
 
 Positions = NDArray[np.intp]
 
@@ -110,7 +112,7 @@ class Source:
         """
         assert self.run is not None
         rows = genes[part]
-        affordable = max(_LIVE_CELLS // len(samples), height)
+        affordable = max(_LIVE_CELLS // len(samples), _FEWEST_LIVE_ROWS)
         if len(rows) > affordable:
             rows = rows[np.arange(affordable) * len(rows) // affordable]
         progress, now = self.run.progress, self._probabilities(rows)
@@ -121,7 +123,7 @@ class Source:
         if weight < 1:
             shares += (1 - weight) * fractions(self.original.to_numpy()[rows], self.limit(""))
         frame = pooled(shares, height).take(samples, axis=1)
-        panel = self._panel("poe" if weight else "original", frame, part) | {"live": True}
+        panel = self._panel("poe" if weight else "original", frame, part)
         if weight:
             panel["title"] = "POE so far" if weight == 1 else "Fading into POE"
         return panel

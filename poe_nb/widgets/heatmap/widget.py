@@ -301,11 +301,6 @@ class Heatmap(LabelledWidget):
         else:
             {"pause": run.pause, "resume": run.resume, "step": run.step, "stop": run.stop}[action]()
 
-    @answers
-    def _frame_drawn(self) -> None:
-        if self._watcher is not None:
-            self._watcher.acknowledge()
-
 
 def _covered(window: tuple[float, float] | None, count: int) -> slice:
     """The whole places that a window touches. One that overhangs the end is slid back."""

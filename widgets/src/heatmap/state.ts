@@ -7,7 +7,6 @@ export interface Panel extends Packed {
   scale: string;
   title: string;
   limit: number;
-  live?: boolean;
 }
 
 export interface PackedAxis {

@@ -113,17 +113,13 @@ export class View {
   }
 
   private takePanels(): void {
-    const { kernel, figure } = this;
+    const { kernel } = this;
     this.panels = [kernel.get("_beside_panel"), kernel.get("_panel")]
       .filter((panel): panel is Panel => "levels" in panel)
       .map(
         (panel) =>
           this.panels.find((old) => old.panel === panel) ?? { panel, matrix: new Matrix(panel) },
       );
-    figure.onPainted = () => {
-      if (this.panels.some(({ panel }) => panel.live)) kernel.tell("_frame_drawn");
-      figure.onPainted = () => {};
-    };
   }
 }
 

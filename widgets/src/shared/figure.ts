@@ -11,8 +11,6 @@ export type Draw = (surface: Surface, bounds: Box, onScreen: boolean) => void;
 export class Figure {
   readonly canvas: HTMLCanvasElement;
   readonly element: HTMLElement;
-  /** Called after each painting of the screen. */
-  onPainted = () => {};
   private readonly theme: () => Theme;
   private frame = 0;
 
@@ -72,7 +70,6 @@ export class Figure {
     if (!bounds.width || !bounds.height) return;
     this.render(new CanvasSurface(this.canvas, bounds, this.theme(), devicePixelRatio), true);
     this.canvas.dataset.painted = "";
-    this.onPainted();
   }
 
   private render(surface: Surface, onScreen: boolean): void {

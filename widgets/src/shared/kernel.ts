@@ -56,11 +56,6 @@ export class Kernel<State extends object> {
     });
   }
 
-  /** As `ask`, with no reply. */
-  tell(method: string, ...args: unknown[]): void {
-    this.model.send({ method, args });
-  }
-
   private listen(event: string, handler: (reply: Reply) => void): void {
     this.model.on(event, handler);
     this.closed.addEventListener("abort", () => this.model.off(event as "msg:custom", handler));
