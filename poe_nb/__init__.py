@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from poe_nb.fitting.simulate import simulate as simulate
     from poe_nb.fitting.storage import load as load
     from poe_nb.fitting.scores import Scores as Scores
+    from poe_nb.readers import read as read
     from poe_nb.study import Study as Study
     from poe_nb.widgets.heatmap import Heatmap as Heatmap
     from poe_nb.widgets.picture import draw_heatmap as draw_heatmap
@@ -33,6 +34,7 @@ _HOMES = {
     "simulate": "fitting.simulate",
     "load": "fitting.storage",
     "Scores": "fitting.scores",
+    "read": "readers",
     "Study": "study",
     "Heatmap": "widgets.heatmap",
     "centred": "analysis.ordering",

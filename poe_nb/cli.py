@@ -6,6 +6,8 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from poe_nb import fit_command
+
 TOUR = "01_tour.ipynb"
 
 
@@ -29,7 +31,20 @@ def main(arguments: Sequence[str] | None = None) -> None:
         default="poe-tutorials",
         help="the working folder (default: %(default)s)",
     )
+    fit = commands.add_parser(
+        "fit",
+        help="fit a file and write the results",
+        description="Read an expression matrix, fit POE and write the results.",
+        epilog="Exit codes: 0 done, 1 bad input or output, 2 bad usage, 130 interrupted.",
+        allow_abbrev=False,
+    )
+    fit_command.add_arguments(fit)
     options, for_jupyter = parser.parse_known_args(arguments)
+    if options.command == "fit":
+        if for_jupyter:
+            fit.error(f"unrecognized arguments: {' '.join(for_jupyter)}")
+        fit_command.run(options)
+        return
     folder = options.folder.expanduser().absolute()
     try:
         kept = copy_tutorials(shipped_tutorials(), folder)

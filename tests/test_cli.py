@@ -5,8 +5,10 @@ import sys
 import time
 from http.client import HTTPConnection
 
+import numpy as np
 import pytest
 
+import poe_nb as poe
 from poe_nb import cli
 
 
@@ -92,3 +94,55 @@ def get(info, path):
         return response
     finally:
         connection.close()
+
+
+@pytest.fixture
+def matrix(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    poe.simulate(genes=30, samples=20, seed=0).expression.to_csv("m.csv")
+    return tmp_path / "m.csv"
+
+
+def test_fit_writes_what_python_would(matrix, capsys):
+    expected = poe.fit(poe.read(matrix), seed=3, sweeps=20, progress=False).poe
+    command = ["fit", "m.csv", "--seed", "3", "--sweeps", "20"]
+    cli.main([*command, "-o", "out.csv"])
+    assert "20/20 sweeps" in "".join(capsys.readouterr())
+    np.testing.assert_allclose(poe.read("out.csv").expression, expected, atol=1e-7)
+    cli.main([*command, "-o", "out.h5ad", "--quiet"])
+    assert capsys.readouterr() == ("", "")
+    np.testing.assert_array_equal(poe.load("out.h5ad").poe, expected)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("m.csv -o ./m.csv", "overwrite the input"),
+        ("m.csv -o link.csv", "overwrite the input"),
+        ("absent.csv --samples m.csv -o m.csv", "overwrite the input"),
+        ("absent.csv -o out.csv", "no file"),
+        ("m.csv -o out.pdf", "end its name"),
+        ("m.csv -o absent/out.csv", "no folder"),
+        ("m.csv -o out.csv --limit-mb 0.001", "raise --limit-mb"),
+    ],
+)
+def test_fit_fails_in_one_line(matrix, capsys, arguments, message):
+    before = matrix.read_bytes()
+    os.link(matrix, "link.csv")
+    with pytest.raises(SystemExit, match="1"):
+        cli.main(["fit", *arguments.split()])
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+    assert matrix.read_bytes() == before
+
+
+def test_an_interrupted_fit_writes_nothing(matrix, monkeypatch):
+    monkeypatch.setattr(poe.Run, "wait", lambda run, **_: run.stop())
+    with pytest.raises(SystemExit, match="130"):
+        cli.main(["fit", "m.csv", "-o", "out.csv", "--sweeps", "5000"])
+    assert not matrix.with_name("out.csv").exists()
+
+
+def test_fit_refuses_an_unknown_option():
+    with pytest.raises(SystemExit, match="2"):
+        cli.main(["fit", "m.csv", "-o", "out.csv", "--sead", "1"])

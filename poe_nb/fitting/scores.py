@@ -1,12 +1,14 @@
 """Probabilities of under- and over-expression, with their labels."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import cached_property
+from os import PathLike
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from poe_nb.fitting.export import export, tidy, to_anndata
 from poe_nb.study.genes import find_gene
 from poe_nb.study.summary import Summarised, counted
 
@@ -64,6 +66,25 @@ class Scores(Summarised):
         """The row id for an id or a symbol. Of several rows, that whose POE varies most."""
         gene: Hashable = self.genes.index[find_gene(name, self.genes, self.poe)]
         return gene
+
+    def tidy(
+        self, genes: Iterable[Hashable] | str | None = None, *, annotations: bool = False
+    ) -> pd.DataFrame:
+        """One row for each gene and sample, with the samples' `annotations` if asked."""
+        return tidy(self, genes, annotations)
+
+    def to_anndata(self) -> Any:
+        """Samples × genes: log values in X, and layers poe, p_under, p_over and denoised."""
+        return to_anndata(self).copy()
+
+    def export(self, path: str | PathLike[str], table: str | None = None) -> None:
+        """Write a .csv, .tsv, .xlsx, .gct or .h5ad file. A failure leaves an old file whole.
+
+        Args:
+            table: "poe", "p_under", "p_over", "denoised", "expression", "genes", "samples" or
+                "tidy". By default "poe", or in a workbook a sheet for each result.
+        """
+        export(self, path, table)
 
     def _size(self) -> str:
         return f"{counted(len(self.genes), 'gene')} × {counted(len(self.samples), 'sample')}"

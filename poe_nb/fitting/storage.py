@@ -4,27 +4,22 @@ import json
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from poe_nb.fitting.export import to_anndata, write_h5ad
 from poe_nb.fitting.preprocess import Preprocessing
 from poe_nb.fitting.problem import Problem
 from poe_nb.fitting.result import Fit, Posterior
 from poe_nb.fitting.settings import Settings
 from poe_nb.fitting.table_codec import decode_table, encode_table, plain
 from poe_nb.study import Study
-from poe_nb.study.files import replacing
-from poe_nb.study.matrix import told_apart
 
 FORMAT_VERSION = 1
 
 
 def save(fit: Fit, problem: Problem, posterior: Posterior, path: str | PathLike[str]) -> None:
-    import anndata
-    import h5py
-
     study, preprocessing = fit.study, asdict(problem.preprocessing)
     # The tables' public copies may have gained annotations since the fit.
     tables = {"study_genes": study.genes, "study_samples": study.samples}
@@ -39,51 +34,16 @@ def save(fit: Fit, problem: Problem, posterior: Posterior, path: str | PathLike[
         "status": problem.status,
         "tables": {name: encode_table(table) for name, table in tables.items()},
     }
-    layers = {
-        "input": study.expression,
-        "poe": fit.poe,
-        "p_under": fit.p_under,
-        "p_over": fit.p_over,
-        "denoised": fit.denoised,
-        "censored": fit.censored,
+    adata = to_anndata(fit, input=study.expression, censored=fit.censored)
+    adata.uns["poe"] = {
+        "format_version": FORMAT_VERSION,
+        "facts": json.dumps(facts, default=plain),
+        "draws": posterior.draws,
+        "chain_gap": posterior.chain_gap,
+        "halved": posterior.halved,
+        "normals": problem.normals,
     }
-    adata = anndata.AnnData(
-        problem.values.T,
-        obs=_for_scanpy(fit.samples),
-        var=_for_scanpy(fit.genes),
-        layers={name: layer.to_numpy().T for name, layer in layers.items()},
-        uns={
-            "poe": {
-                "format_version": FORMAT_VERSION,
-                "facts": json.dumps(facts, default=plain),
-                "draws": posterior.draws,
-                "chain_gap": posterior.chain_gap,
-                "halved": posterior.halved,
-                "normals": problem.normals,
-            }
-        },
-    )
-    with replacing(path) as draft, h5py.File(draft, "w") as file:
-        anndata.io.write_elem(file, "/", adata)
-
-
-def _for_scanpy(table: pd.DataFrame) -> pd.DataFrame:
-    """The table with text labels, and with categories in place of columns that HDF5 lacks."""
-
-    def text(labels: Any) -> Any:
-        return pd.Index([str(label) for label in labels], dtype=object)
-
-    columns = {}
-    names = told_apart(text(table.columns).str.replace(r"^(\.?|_index)$|/", r"_\1", regex=True))
-    for name, (_, column) in zip(names, table.items(), strict=True):
-        if column.dtype.kind in "biuf" and isinstance(column.dtype, np.dtype):
-            columns[name] = column.to_numpy()
-        elif column.dtype.kind in "iuf":
-            columns[name] = column.to_numpy(float, na_value=np.nan)
-        else:
-            codes, levels = pd.factorize(text(column).where(column.notna().to_numpy()), sort=True)
-            columns[name] = pd.Categorical.from_codes(codes, text(levels))  # type: ignore[assignment]
-    return pd.DataFrame(columns, text(table.index))
+    write_h5ad(adata, path)
 
 
 def load(path: str | PathLike[str]) -> Fit:
@@ -118,7 +78,9 @@ def load(path: str | PathLike[str]) -> Fit:
             )
     layers = {name: np.ascontiguousarray(layer.T) for name, layer in adata.layers.items()}
     expression = pd.DataFrame(layers["input"], genes.index, samples.index, copy=False)
-    steps = {k: np.array(v) if isinstance(v, list) else v for k, v in facts["preprocessing"].items()}
+    steps = {
+        k: np.array(v) if isinstance(v, list) else v for k, v in facts["preprocessing"].items()
+    }
     problem = Problem(
         Study(expression, samples, genes, facts["name"], facts["about"]),
         Settings(**facts["settings"]),
