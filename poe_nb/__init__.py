@@ -9,19 +9,24 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from poe_nb.analysis.association import associate as associate
     from poe_nb.analysis.classifier import Classifier as Classifier
+    from poe_nb.analysis.combining.combine import combine as combine
+    from poe_nb.analysis.combining.result import Combined as Combined
     from poe_nb.analysis.mining import Miner as Miner
     from poe_nb.analysis.mining import mine as mine
     from poe_nb.analysis.ordering import centred as centred
     from poe_nb.analysis.ordering import cluster as cluster
+    from poe_nb.analysis.outcome.cox import cox as cox
+    from poe_nb.analysis.outcome.crosstab import crosstab as crosstab
+    from poe_nb.analysis.outcome.kaplan_meier import kaplan_meier as kaplan_meier
     from poe_nb.analysis.patterns import pattern_log_probability as pattern_log_probability
     from poe_nb.analysis.patterns import set_agreement as set_agreement
     from poe_nb.analysis.profiles import profiles as profiles
     from poe_nb.fitting.fit import fit as fit
     from poe_nb.fitting.result import Fit as Fit
     from poe_nb.fitting.run import Run as Run
+    from poe_nb.fitting.scores import Scores as Scores
     from poe_nb.fitting.simulate import simulate as simulate
     from poe_nb.fitting.storage import load as load
-    from poe_nb.fitting.scores import Scores as Scores
     from poe_nb.readers import read as read
     from poe_nb.study import Study as Study
     from poe_nb.widgets.heatmap import Heatmap as Heatmap
@@ -47,6 +52,11 @@ _HOMES = {
     "pattern_log_probability": "analysis.patterns",
     "set_agreement": "analysis.patterns",
     "profiles": "analysis.profiles",
+    "combine": "analysis.combining.combine",
+    "Combined": "analysis.combining.result",
+    "cox": "analysis.outcome.cox",
+    "crosstab": "analysis.outcome.crosstab",
+    "kaplan_meier": "analysis.outcome.kaplan_meier",
 }
 _SUBMODULES = ["datasets"]
 __all__ = [*_HOMES, *_SUBMODULES]
