@@ -1,0 +1,1 @@
+"""Putting studies from different platforms on one probability scale."""

@@ -1,0 +1,199 @@
+"""Studies on one probability scale, and what a comparison of them shows."""
+
+from collections.abc import Hashable
+from functools import cached_property
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from poe_nb.analysis.arguments import by_sample, count
+from poe_nb.analysis.combining.mixing import own_study_share, perfect_share, plane
+from poe_nb.analysis.combining.reproducibility import z_scores
+from poe_nb.analysis.states import Floats
+from poe_nb.fitting.scores import Scores
+from poe_nb.study.genes import gene_labels
+from poe_nb.study.summary import counted, some
+
+_SCALES = ("original", "z_score", "separate", "combined")
+_WEAK = 0.1
+
+
+class Shared(NamedTuple):
+    """Every shared gene, combined. None of it depends on the threshold."""
+
+    scores: Scores
+    separate: pd.DataFrame
+    reference: str
+    by: str
+    unmatched: pd.DataFrame
+    turned: pd.DataFrame
+    case_mix: pd.DataFrame
+    keep: list[Hashable]
+
+
+def _subset(scores: Scores, rows: Any, columns: Any) -> list[pd.DataFrame]:
+    tables = scores.p_under, scores.p_over, scores.expression, scores.residuals
+    return [table.loc[rows, columns] for table in tables]
+
+
+class Combined(Scores):
+    """The reproducible genes × the samples of all studies, whose ids are "study:sample".
+
+    Attributes:
+        studies: The studies' names.
+        reference: The study whose "normal" the others took on.
+        threshold: The least integrative correlation that was kept.
+        genes: "symbol", "description", "integrative_correlation", "turned", and the row that
+            each study gave ("row_" and its name).
+        shared: The same for every shared gene, with "kept".
+        samples: "study", every study's annotations, and the original "sample_id".
+        turned: One row for each kept gene and study in which it was turned.
+        case_mix: For each other study, its "shift" from the reference in standard deviations,
+            the "limit" of chance, and whether it "differs".
+    """
+
+    def __init__(self, shared: Shared, threshold: float) -> None:
+        if not (isinstance(threshold, Real) and -1 <= threshold <= 1):
+            raise ValueError(f"`threshold` is a correlation, from -1 to 1, not {threshold!r}.")
+        genes = shared.scores.genes
+        correlation = genes["integrative_correlation"]
+        kept = (correlation.fillna(-1) >= threshold) | genes.index.isin(shared.keep)
+        if not kept.any():
+            raise ValueError(
+                f"No gene's integrative correlation reaches {threshold:g}: the highest is "
+                f"{correlation.max():.3f}. Lower the threshold."
+            )
+        under, over, expression, self.residuals = _subset(shared.scores, kept, slice(None))
+        super().__init__(under, over, expression, genes[kept], shared.scores.samples)
+        self._shared, self.threshold, self.reference = shared, float(threshold), shared.reference
+        self.studies: list[str] = self.samples["study"].unique().tolist()
+        self.shared = genes.assign(kept=kept)
+        self.turned = shared.turned[shared.turned["gene"].isin(self.genes.index)]
+        self.case_mix = shared.case_mix
+
+    def with_threshold(self, threshold: float) -> "Combined":
+        """The same with other genes kept. It only selects rows: no value changes."""
+        return Combined(self._shared, threshold)
+
+    def part(self, study: str) -> Scores:
+        """One study's samples on the combined scale, under their own ids."""
+        if str(study) not in self.studies:
+            raise ValueError(f"There is no study {study!r}, only {some(self.studies, 12)}.")
+        inside = self.samples["study"] == str(study)
+        ids = pd.Index(self.samples.loc[inside, "sample_id"].tolist())
+        under, over, expression, residuals = (
+            table.set_axis(ids, axis=1) for table in _subset(self, slice(None), inside)
+        )
+        samples = self.samples[inside].set_axis(ids).dropna(axis=1, how="all").infer_objects()
+        part = Scores(under, over, expression, self.genes, samples)
+        part.residuals = residuals
+        return part
+
+    def gene_id(self, name: Hashable) -> Hashable:
+        """The row id for an id or a symbol. A gene that the threshold dropped is an error."""
+        try:
+            return super().gene_id(name)
+        except ValueError:
+            gene = self._shared.scores.gene_id(name)
+        correlation = self.shared["integrative_correlation"].to_dict()[gene]
+        raise ValueError(
+            f"{name} was dropped: its integrative correlation is {correlation:.2f}, and the "
+            f"threshold is {self.threshold:.2f}. Pass keep=[{name!r}] to poe.combine to keep it."
+        )
+
+    @cached_property
+    def dropped(self) -> pd.DataFrame:
+        """Every input row that is not in the result: "study", "row", "symbol" and "reason"."""
+        weak = self.shared[~self.shared["kept"]]
+        rows = [
+            (study, row, symbol, "not reproducible")
+            for study in self.studies
+            for row, symbol in zip(weak[f"row_{study}"], weak["symbol"], strict=True)
+        ]
+        unmatched = self._shared.unmatched
+        return pd.DataFrame([*unmatched.to_numpy().tolist(), *rows], columns=unmatched.columns)
+
+    @cached_property
+    def z_scores(self) -> pd.DataFrame:
+        """The log values standardised by gene within each study: the usual alternative."""
+        return self._standardised(self.expression)
+
+    def across(self, gene: Hashable) -> pd.DataFrame:
+        """One shared gene, kept or not: each sample's "study" and its value on each scale.
+
+        The scales are "original" (log), "z_score", "separate" (each fit's own POE) and
+        "combined".
+        """
+        scores = self._shared.scores
+        row = scores.genes.index.get_indexer(pd.Index([scores.gene_id(gene)]))
+        original = scores.expression.iloc[row]
+        separate, combined = self._shared.separate.iloc[row], scores.poe.iloc[row]
+        tables = original, self._standardised(original), separate, combined
+        values = {scale: table.iloc[0] for scale, table in zip(_SCALES, tables, strict=True)}
+        return self.samples[["study"]].assign(**values)
+
+    def mixing(self, samples: Any = None, neighbours: int = 10) -> "pd.Series[float]":
+        """On each scale, the share of a sample's nearest neighbours that are from its own study.
+
+        Neighbours are by correlation over the kept genes. "perfect" is the share by chance.
+
+        Args:
+            samples: True for each sample to use, such as those of one histology.
+        """
+        chosen = self._chosen(samples)
+        studies = pd.factorize(self.samples["study"][chosen])[0]
+        shares = {
+            scale: own_study_share(self._on(scale)[:, chosen], studies, count("neighbours", neighbours))
+            for scale in _SCALES
+        }
+        return pd.Series(shares | {"perfect": perfect_share(studies)}, name="own study")
+
+    def sample_map(self, scale: str = "combined", samples: Any = None) -> pd.DataFrame:
+        """Each sample's "study" and its place ("x", "y") in a plane where alike ones are near."""
+        if scale not in _SCALES:
+            raise ValueError(f"`scale` must be one of {some(_SCALES)}, not {scale!r}.")
+        chosen = self._chosen(samples)
+        x, y = plane(self._on(scale)[:, chosen]).T
+        return self.samples[["study"]][chosen].assign(x=x, y=y)
+
+    def _on(self, scale: str) -> Floats:
+        if scale == "separate":
+            return self._shared.separate.to_numpy()[self.shared["kept"].to_numpy()]
+        name = {"original": "expression", "z_score": "z_scores", "combined": "poe"}[scale]
+        values: Floats = getattr(self, name).to_numpy()
+        return values
+
+    def _standardised(self, table: pd.DataFrame) -> pd.DataFrame:
+        values, study = table.to_numpy(), self.samples["study"].to_numpy()
+        parts = [z_scores(values[:, study == name]) for name in self.studies]
+        return pd.DataFrame(np.hstack(parts), table.index, table.columns, np.float32)
+
+    def _chosen(self, samples: Any) -> np.ndarray:
+        if samples is None:
+            return np.ones(len(self.samples), bool)
+        marks = by_sample(self, samples, "samples")
+        if not marks.dropna().isin([True, False]).all() or marks.isin([True]).sum() < 2:
+            raise ValueError("`samples` must be True or False for each sample, and True for 2 or more.")
+        return marks.isin([True]).to_numpy()
+
+    def _summary(self) -> tuple[str, dict[str, str]]:
+        sizes = self.samples["study"].value_counts(sort=False)
+        reasons = self.dropped["reason"].value_counts()
+        turned = gene_labels(self.genes[self.genes["turned"]])
+        differing = self.case_mix.index[self.case_mix["differs"]]
+        weak = not self.shared["integrative_correlation"].quantile(0.75) >= _WEAK
+        return f"{len(self.studies)} studies combined: {self._size()}", {
+            "studies": ", ".join(f"{name} ({size})" for name, size in sizes.items()),
+            "genes": f"{len(self.shared):,} shared by {self._shared.by}; {len(self.genes):,} kept, "
+            f"at an integrative correlation of {self.threshold:.2f} or more",
+            "caution": "few genes behave alike in these studies; check how they were matched" * weak,
+            "rows dropped": "; ".join(f"{rows:,} {reason}" for reason, rows in reasons.items()),
+            "turned": f"{counted(len(turned), 'gene')}, to agree with {self.reference}"
+            + (f": {some(turned)}" if len(turned) else ""),
+            "case mix": f"differs from {self.reference}'s in {some(differing)}" * bool(len(differing)),
+            "calls": self._calls(),
+            "tables": "poe, p_over, p_under, z_scores, genes, samples, shared, dropped, turned, "
+            "case_mix",
+        }

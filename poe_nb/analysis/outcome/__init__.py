@@ -1,0 +1,1 @@
+"""Relating profiles, classes and genes to what became of the patients."""
