@@ -68,7 +68,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--normals",
         action="append",
         metavar="ID",
-        help="a sample known to be normal (may be repeated), or one annotation value that marks them",
+        help="a sample known to be normal (may be repeated), or their annotation value",
     )
     add("--scale", choices=["auto", "log", "intensities", "counts"], help="what the values are")
     add("--sweeps", type=int, help="the length of each chain")

@@ -164,7 +164,7 @@ def _write_excel(sheets: dict[str, pd.DataFrame], file: BinaryIO) -> None:
     for name, table in sheets.items():
         if len(table) >= _EXCEL_ROWS or table.shape[1] > _EXCEL_COLUMNS:
             raise ValueError(
-                f"The {name} table is {len(table):,} × {table.shape[1]:,}, and an Excel sheet holds "
+                f"The {name} table is {len(table):,} × {table.shape[1]:,}, and a sheet holds "
                 f"{_EXCEL_ROWS - 1:,} × {_EXCEL_COLUMNS:,}. Write .csv or .h5ad instead."
             )
     with xlsxwriter.Workbook(file, {"constant_memory": True, "nan_inf_to_errors": True}) as book:

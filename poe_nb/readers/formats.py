@@ -24,7 +24,7 @@ def from_text(text: str, options: Options) -> Matrix | Table:
         return _gct(text, lines[1][0], lines[2], options)
     if len(lines) == 3 and re.match(r"Description\tAccession\t[^\t]+(\t\t|$)", first):
         return _res(text, lines, options)
-    table = find_table(text, options)
+    table = find_table(text, options, of_numbers=True)
     labels = table.texts(0)[: len(_CLUSTER_ROWS)]
     if "GWEIGHT" in table.names or "EWEIGHT" in labels:
         return _cluster(table, sum(label in _CLUSTER_ROWS for label in labels), options)

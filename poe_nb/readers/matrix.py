@@ -13,6 +13,7 @@ from poe_nb.readers.table import Table, looks_like_values
 from poe_nb.study.matrix import told_apart
 from poe_nb.study.summary import some
 
+_BAND = 32
 SYMBOL = re.compile(r"(pr|hugo|hgnc|mgi)?(gene)?symbols?|(external)?genename")
 _ABOUT_GENES = re.compile(
     rf"{SYMBOL.pattern}|(pr|ncbi|entrez|ensembl|hgnc)?(gene|probe|probeset|transcript|clone)?ids?"
@@ -76,7 +77,7 @@ def split(table: Table, options: Options, leading: int | None = None) -> Matrix:
     ids = pd.Index(table.texts(0), dtype=object, name=table.names[0] or None)
     for i, column in parsed.items():
         _check_column(table, i, column, ids)
-    values = np.array([column.values for column in parsed.values()]).T
+    values = _side_by_side([column.values for column in parsed.values()])
     names = pd.Index([table.names[i] for i in parsed], dtype=object)
     others = [i for i in range(1, len(table.names)) if i not in parsed]
     rows = annotation_table(((table.names[i], table.texts(i)) for i in others), ids, options)
@@ -89,6 +90,14 @@ def split(table: Table, options: Options, leading: int | None = None) -> Matrix:
     if not keep.all():
         frame, rows = frame[keep], rows[keep]
     return Matrix(frame, rows, None, about, options.samples_in == "rows")
+
+
+def _side_by_side(columns: list[np.ndarray]) -> np.ndarray:
+    values = np.empty((len(columns[0]), len(columns)))
+    # A band at a time stays in the cache, which one transpose of the whole does not.
+    for start in range(0, len(columns), _BAND):
+        values[:, start : start + _BAND] = np.array(columns[start : start + _BAND]).T
+    return values
 
 
 def _notes(ids: "pd.Index[str]", values: np.ndarray) -> np.ndarray:
@@ -135,7 +144,8 @@ def _named_annotations(table: Table, options: Options, leading: int | None) -> C
     given = set(options.annotations or ())
     if unknown := given - set(table.names):
         raise ValueError(
-            f"`annotations` names {some(sorted(unknown))}, but the columns are {some(table.names, 12)}."
+            f"`annotations` names {some(sorted(unknown))}, but the columns are "
+            f"{some(table.names, 12)}."
         )
     usual = _ABOUT_SAMPLES if options.samples_in == "rows" else _ABOUT_GENES
     return {
@@ -170,5 +180,6 @@ def _check_column(table: Table, i: int, column: Parsed, ids: "pd.Index[str]") ->
         )
     if not table.names[i]:
         raise ValueError(
-            f"Column {i + 1} has values but no name. Name it, or give the header's line with `header`."
+            f"Column {i + 1} has values but no name. Name it, or give the header's line "
+            "with `header`."
         )

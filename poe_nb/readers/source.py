@@ -4,6 +4,7 @@ import csv
 import io
 import zipfile
 from datetime import datetime, time
+from functools import cache, partial
 from pathlib import Path
 
 import webencodings
@@ -44,11 +45,12 @@ def _worksheet(path: Path, options: Options) -> str:
         with zipfile.ZipFile(path) as archive:
             options.check_size(sum(member.file_size for member in archive.infolist()))
     try:
-        with CalamineWorkbook.from_path(path, load_merged_cells=False) as book:
+        with CalamineWorkbook.from_path(path) as book:
             names = book.sheet_names
+            opened = cache(partial(book.get_sheet_by_name, load_merged_cells=False))
             if options.sheet is None:
                 # A sheet of notes has a single row or column.
-                sheets = map(book.get_sheet_by_name, names)
+                sheets = map(opened, names)
                 names = [s.name for s in sheets if min(s.height, s.width) > 1] or names[:1]
             chosen = options.sheet or (names[0] if len(names) == 1 else None)
             if chosen is None or chosen not in names:
@@ -56,7 +58,7 @@ def _worksheet(path: Path, options: Options) -> str:
                     f"It has the sheets {some(names, 12)}. Choose the matrix's with `sheet`; "
                     "annotations need a file of their own."
                 )
-            sheet = book.get_sheet_by_name(chosen)
+            sheet = opened(chosen)
             options.check_size(cells=sheet.total_height * sheet.total_width)
             rows = sheet.to_python(skip_empty_area=False)
     except CalamineError as error:

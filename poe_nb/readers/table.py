@@ -16,6 +16,11 @@ from poe_nb.readers.numbers import Cells
 from poe_nb.readers.options import Options
 
 _GLANCE = 60
+_LABEL_COLUMNS = 16
+"""Ids and codes come first in a row, so this many columns always keep their spelling."""
+_BLANKS = ["", "NA", "NaN", "nan", "null", "N/A", "#N/A"]
+_PLAIN_NUMBERS = re.compile(r"(-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)? )+")
+_PLAIN_FRACTION = re.compile(r"-?(0\.\d+|\d+\.(\d\d?|\d{4,}))")
 _NUMERIC = re.compile(r"\s*[-+−]?[\d.,]*\d([eE][-+]?\d+)?\s*")
 _FILLED_LINE = re.compile(r'^[\t ,;"]*[^\s,;"].*', re.MULTILINE)
 
@@ -52,7 +57,7 @@ def filled_lines(text: str, start: int = 0) -> Iterator[re.Match[str]]:
     return _FILLED_LINE.finditer(text, start)
 
 
-def find_table(text: str, options: Options) -> Table:
+def find_table(text: str, options: Options, *, of_numbers: bool = False) -> Table:
     """The table below any titles and comments."""
     start = 0
     for _ in range(min((options.header or 1) - 1, len(text))):
@@ -86,7 +91,9 @@ def find_table(text: str, options: Options) -> Table:
     while len(names) > width and not names[-1]:
         names.pop()
     names += [""] * (len(names) == width - 1)
-    table = table_below(text, header.end(), names, separator, options)
+    glance = [row for row in rows[at + 1 :] if len(row) == width]
+    types = _numeric_types(glance, options) if of_numbers else {}
+    table = table_below(text, header.end(), names, separator, options, types)
     table.skipped[:0] = [line[0].strip("\t ,;") for line in lines[:at]]
     return table
 
@@ -127,7 +134,8 @@ def _header_row(rows: Sequence[Sequence[str]], width: int) -> int:
             not all(row[1:])
             and below[1:]
             and all(below[1:])
-            and not any(map(_NUMERIC.fullmatch, below))
+            and not looks_like_values(below[1:])
+            and (not row[0] or not any(map(_NUMERIC.fullmatch, below)))
         ):
             continue
         unnamed_labels = not row[0] or (len(row) == width - 1 and width > 2)
@@ -136,15 +144,22 @@ def _header_row(rows: Sequence[Sequence[str]], width: int) -> int:
     return 0
 
 
-def table_below(text: str, start: int, names: list[str], separator: str, options: Options) -> Table:
-    """The rows from `start` on, without the empty rows and columns."""
-    options.check_size(cells=text.count("\n", start) * len(names))
-    body = text[start:]
-    if separator == " ":
-        # Columns may be lined up with several spaces.
-        body = re.sub(r'("[^"\n]*")|(?<![^\n]) +| +(?![^ \n])', r"\1", body)
-    if f'{separator} "' in body[:100_000]:
-        body = body.replace(f'{separator} "', f'{separator}"')
+def _numeric_types(rows: Sequence[Sequence[str]], options: Options) -> dict[int, Any]:
+    """Columns whose first rows are plain numbers. Arrow reads those without making text of them."""
+    if options.decimal == "," or options.missing:
+        return {}
+    types = {}
+    for i, cells in enumerate(zip(*rows, strict=False)):
+        text = " ".join(cell for cell in cells if cell not in _BLANKS) + " "
+        if i >= _LABEL_COLUMNS and _PLAIN_NUMBERS.fullmatch(text):
+            types[i] = pa.float64() if "." in text else pa.int64()
+    # Until some cell shows that the point marks decimals, the spelling is needed.
+    proven = any(_PLAIN_FRACTION.fullmatch(row[i]) for row in rows for i in types)
+    return types if proven or pa.float64() not in types.values() else {}
+
+
+def _cells(data: bytes, separator: str, width: int, types: dict[int, Any]) -> tuple[Any, list[str]]:
+    """An Arrow table, and the remarks that stood between its rows."""
     skipped: list[str] = []
     uneven: list[Any] = []
 
@@ -156,25 +171,52 @@ def table_below(text: str, start: int, names: list[str], separator: str, options
         uneven.append(row)
         return "error"
 
-    keys = [str(i) for i in range(len(names))]
+    columns = {str(i): types.get(i, pa.string()) for i in range(width)}
     try:
         cells = pyarrow.csv.read_csv(
-            pa.BufferReader(body.encode() or b"\n"),
-            pyarrow.csv.ReadOptions(column_names=keys, block_size=1 << 24, use_threads=False),
+            pa.BufferReader(data),
+            pyarrow.csv.ReadOptions(
+                column_names=list(columns), block_size=1 << 23, use_threads=False
+            ),
             pyarrow.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=True, invalid_row_handler=odd_row
             ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string())),
+            pyarrow.csv.ConvertOptions(column_types=columns, null_values=_BLANKS),
         )
     except pa.ArrowInvalid as error:
-        if not uneven:
+        if uneven:
+            raise ValueError(
+                f"The row that starts {uneven[0].text[:30]!r} has {uneven[0].actual_columns} "
+                f"cells, but the header has {width}. Mend the row, or give the header's line "
+                "with `header`."
+            ) from error
+        if not types:
             raise
-        raise ValueError(
-            f"The row that starts {uneven[0].text[:30]!r} has {uneven[0].actual_columns} cells, but "
-            f"the header has {len(names)}. Mend the row, or give the header's line with `header`."
-        ) from error
-    if '"' in body and len(cells) < body.strip().count("\n") + 1:
-        _check_quotes(cells.columns, separator)
+        # A later row holds something else, which has to be seen as it is spelled.
+        return _cells(data, separator, width, {})
+    return cells, skipped
+
+
+def table_below(
+    text: str,
+    start: int,
+    names: list[str],
+    separator: str,
+    options: Options,
+    types: dict[int, Any] | None = None,
+) -> Table:
+    """The rows from `start` on, without the empty rows and columns."""
+    body = text[start:]
+    lines = body.count("\n") - body.endswith("\n")
+    options.check_size(cells=lines * len(names))
+    if separator == " ":
+        # Columns may be lined up with several spaces.
+        body = re.sub(r'("[^"\n]*")|(?<![^\n]) +| +(?![^ \n])', r"\1", body)
+    if f'{separator} "' in body[:100_000]:
+        body = body.replace(f'{separator} "', f'{separator}"')
+    cells, skipped = _cells(body.encode() or b"\n", separator, len(names), types or {})
+    if len(cells) < lines and '"' in body:
+        _check_quotes([c for c in cells.columns if c.type == pa.string()], separator, len(names))
     kept = [i for i, name in enumerate(names) if name or _filled(cells[i]).any()]
     if not kept:
         raise ValueError("It holds no table.")
@@ -188,13 +230,15 @@ def table_below(text: str, start: int, names: list[str], separator: str, options
     return Table([names[i] for i in kept], [cells[i] for i in kept], skipped)
 
 
-def _check_quotes(columns: list[Cells], separator: str) -> None:
+def _check_quotes(columns: list[Cells], separator: str, width: int) -> None:
     """A stray quote takes the rows up to the next one into a single cell."""
     for cells in columns:
         for cell in cells.filter(pc.match_substring(cells, "\n")).to_pylist():
-            if separator != " " and cell.count(separator) >= max(len(columns) - 1, 2):
+            if separator != " " and cell.count(separator) >= max(width - 1, 2):
                 raise ValueError(f"The quote before {cell[:30]!r} is not closed. Remove it.")
 
 
 def _filled(cells: Cells) -> Any:
+    if cells.type != pa.string():
+        return np.asarray(cells.is_valid())
     return np.asarray(pc.not_equal(pc.utf8_trim_whitespace(cells), ""))

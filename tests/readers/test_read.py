@@ -61,7 +61,8 @@ SAVED = {
     "row numbers": "\n".join(
         f"{n},{row}" for n, row in zip(["", 1, 2, 3], CLEAN.splitlines(), strict=True)
     ),
-    "write.table": '"01005" "TCGA-A1-01" "Zoë"\n"NA" 1.5 -2.25 1234.5\n"nan" NA 3 .5\n"TP53" 4 5.5 6',
+    "write.table": '"01005" "TCGA-A1-01" "Zoë"\n"NA" 1.5 -2.25 1234.5\n"nan" NA 3 .5\n'
+    '"TP53" 4 5.5 6',
     **{word: CLEAN.replace(",,", f",{word},") for word in ("NA", "#N/A", "null", "-", " NaN ")},
 }
 
@@ -132,6 +133,18 @@ def test_a_sample_may_start_with_a_thousand_blanks(file):
     rows = "".join(f"g{i},,1\n" for i in range(1500))
     study = poe.read(file(f"id,a,b\n{rows}last,2.5,1\n"))
     assert study.expression["a"].dropna().to_dict() == {"last": 2.5}
+
+
+@pytest.mark.parametrize(
+    ("late", "value"), [("2", 2), ("2.5", 2.5), ("n.d.", np.nan), ("", np.nan)]
+)
+@pytest.mark.parametrize("usual", [1, 0.25])
+def test_a_wide_file_may_change_its_spelling_late(file, usual, late, value):
+    table = pd.DataFrame(usual, range(100), range(40)).add_prefix("s").rename("g{}".format)
+    study = poe.read(file(table.to_csv() + "," * 40 + "\nlast" + f",{usual}" * 39 + f",{late}\n"))
+    expected = np.full((101, 40), float(usual))
+    expected[-1, -1] = value
+    np.testing.assert_array_equal(study.expression, expected)
 
 
 def test_repeats_and_dates_are_reported(file):
@@ -221,7 +234,8 @@ def test_only_samples_become_samples(file, text):
 def test_geo_characteristics_are_sorted_by_their_names(file):
     text = (
         '!Series_title\t"A study"\n!Sample_geo_accession\t"A"\t"B"\n'
-        '!Sample_characteristics_ch1\t"age: 5"\t"sex: f"\n!Sample_characteristics_ch1\t"sex: m"\t"age: 6"\n'
+        '!Sample_characteristics_ch1\t"age: 5"\t"sex: f"\n'
+        '!Sample_characteristics_ch1\t"sex: m"\t"age: 6"\n'
         '!series_matrix_table_begin\n"ID_REF"\t"A"\t"B"\n"g"\t1\t2\n!series_matrix_table_end\n'
     )
     assert poe.read(file(text)).samples.to_dict("list") == {"age": [5, 6], "sex": ["m", "f"]}
