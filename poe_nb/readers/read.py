@@ -91,7 +91,9 @@ def read(
         f"the genes ({some(values.index, 3)}); if not, set `samples_in` to '{other}'",
         **matrix.about,
         "dates as genes": dates_among(
-            pd.concat([study.genes["symbol"], values.index.astype(str).to_series()])
+            pd.concat(
+                [study.genes["symbol"], values.index.astype(str).to_series()]
+            ).drop_duplicates()
         ),
     }
     study.about |= {label: text for label, text in facts.items() if text}

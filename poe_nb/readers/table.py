@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -158,7 +159,9 @@ def _numeric_types(rows: Sequence[Sequence[str]], options: Options) -> dict[int,
     return types if proven or pa.float64() not in types.values() else {}
 
 
-def _cells(data: bytes, separator: str, width: int, types: dict[int, Any]) -> tuple[Any, list[str]]:
+def _cells(
+    data: memoryview, separator: str, width: int, types: dict[int, Any]
+) -> tuple[Any, list[str]]:
     """An Arrow table, and the remarks that stood between its rows."""
     skipped: list[str] = []
     uneven: list[Any] = []
@@ -171,30 +174,35 @@ def _cells(data: bytes, separator: str, width: int, types: dict[int, Any]) -> tu
         uneven.append(row)
         return "error"
 
-    columns = {str(i): types.get(i, pa.string()) for i in range(width)}
+    if types:
+        # A remark or an odd cell further down has to be seen as it is spelled, and in order.
+        with suppress(pa.ArrowInvalid):
+            return _arrow(data, separator, width, types), []
     try:
-        cells = pyarrow.csv.read_csv(
-            pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(
-                column_names=list(columns), block_size=1 << 23, use_threads=False
-            ),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=True, invalid_row_handler=odd_row
-            ),
-            pyarrow.csv.ConvertOptions(column_types=columns, null_values=_BLANKS),
-        )
+        return _arrow(data, separator, width, {}, odd_row), skipped
     except pa.ArrowInvalid as error:
-        if uneven:
-            raise ValueError(
-                f"The row that starts {uneven[0].text[:30]!r} has {uneven[0].actual_columns} "
-                f"cells, but the header has {width}. Mend the row, or give the header's line "
-                "with `header`."
-            ) from error
-        if not types:
+        if not uneven:
             raise
-        # A later row holds something else, which has to be seen as it is spelled.
-        return _cells(data, separator, width, {})
-    return cells, skipped
+        raise ValueError(
+            f"The row that starts {uneven[0].text[:30]!r} has {uneven[0].actual_columns} cells, "
+            f"but the header has {width}. Mend the row, or give the header's line with `header`."
+        ) from error
+
+
+def _arrow(
+    data: memoryview, separator: str, width: int, types: dict[int, Any], odd_row: Any = None
+) -> Any:
+    columns = {str(i): types.get(i, pa.string()) for i in range(width)}
+    return pyarrow.csv.read_csv(
+        pa.BufferReader(data),
+        pyarrow.csv.ReadOptions(
+            column_names=list(columns), block_size=1 << 23, use_threads=odd_row is None
+        ),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator, newlines_in_values=True, invalid_row_handler=odd_row
+        ),
+        pyarrow.csv.ConvertOptions(column_types=columns, null_values=_BLANKS),
+    )
 
 
 def table_below(
@@ -206,16 +214,16 @@ def table_below(
     types: dict[int, Any] | None = None,
 ) -> Table:
     """The rows from `start` on, without the empty rows and columns."""
-    body = text[start:]
-    lines = body.count("\n") - body.endswith("\n")
+    lines = text.count("\n", start) - text.endswith("\n")
     options.check_size(cells=lines * len(names))
     if separator == " ":
         # Columns may be lined up with several spaces.
-        body = re.sub(r'("[^"\n]*")|(?<![^\n]) +| +(?![^ \n])', r"\1", body)
-    if f'{separator} "' in body[:100_000]:
-        body = body.replace(f'{separator} "', f'{separator}"')
-    cells, skipped = _cells(body.encode() or b"\n", separator, len(names), types or {})
-    if len(cells) < lines and '"' in body:
+        text, start = re.sub(r'("[^"\n]*")|(?<![^\n]) +| +(?![^ \n])', r"\1", text[start:]), 0
+    if f'{separator} "' in text[start : start + 100_000]:
+        text, start = text[start:].replace(f'{separator} "', f'{separator}"'), 0
+    body = memoryview(text.encode())[len(text[:start].encode()) :] or memoryview(b"\n")
+    cells, skipped = _cells(body, separator, len(names), types or {})
+    if len(cells) < lines and '"' in text:
         _check_quotes([c for c in cells.columns if c.type == pa.string()], separator, len(names))
     kept = [i for i, name in enumerate(names) if name or _filled(cells[i]).any()]
     if not kept:
