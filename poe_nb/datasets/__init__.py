@@ -1,11 +1,13 @@
-"""Six published studies that ship with the package. Each call returns a fresh Study.
+"""Six published studies that ship with the package, and three that are downloaded on first use.
 
-The data are not under the package's MIT licence: see each study's `about`.
+Each call returns fresh studies. The data are not under the package's MIT licence: see each
+study's `about`.
 """
 
 from poe_nb.datasets.shipped import load as _load
 from poe_nb.study import Study
 
+# The shipped studies alone: whatever offers each of these must need no network.
 __all__ = ["breast", "golub", "leukemia", "lung", "lymphoma", "stanford_lung"]
 
 
@@ -57,3 +59,15 @@ def stanford_lung() -> Study:
     Annotations are "histology", "tissue" and "patient".
     """
     return _load("stanford_lung")
+
+
+def lung_studies() -> dict[str, Study]:
+    """The "harvard", "michigan" and "stanford" lung studies on 3,171 shared genes, log scale.
+
+    Annotations include "histology" (AD is adenocarcinoma), "stage", and the outcome "dead"
+    (1 or 0) at "survival_months". The files (6 MB) are downloaded once and cached. The
+    environment variable POE_NB_DATA names another folder for them.
+    """
+    from poe_nb.datasets.lung_expression import load
+
+    return load()

@@ -7,18 +7,18 @@ import numpy as np
 import pandas as pd
 
 from poe_nb.analysis.arguments import Genes, described, listed, require_scores
-from poe_nb.analysis.combining.counterparts import case_mix_shift, counterparts
+from poe_nb.analysis.combining.case_mix import compare_case_mix, differing_annotations
+from poe_nb.analysis.combining.counterparts import counterparts
 from poe_nb.analysis.combining.levelling import levelled
 from poe_nb.analysis.combining.matching import Matching, match_genes
 from poe_nb.analysis.combining.orientation import Block, Turns, aligned
 from poe_nb.analysis.combining.reproducibility import default_threshold, integrative_correlation
 from poe_nb.analysis.combining.result import Combined, Shared
-from poe_nb.analysis.states import Floats, Rows, observed_mean
+from poe_nb.analysis.states import Floats, observed_mean
 from poe_nb.fitting.scores import Scores, beside
 from poe_nb.study.summary import some
 
 _FEWEST_SAMPLES = 3
-_STANDARD_ERRORS = 3.0
 
 
 def combine(
@@ -71,7 +71,8 @@ def combine(
         study, theirs = residuals[name][guides], residuals[reference][guides]
         found = counterparts(study, theirs)
         turned[name], turns[name] = aligned(own[name], own[reference], found)
-        mixes[name] = _case_mix(study, theirs, found)
+        annotations = differing_annotations(fits[name].samples, fits[reference].samples)
+        mixes[name] = compare_case_mix(study, theirs, found, annotations)
 
     samples = _samples(fits)
     genes = described(fits[reference], matching.rows[reference]).set_axis(matching.ids)
@@ -111,14 +112,6 @@ def _checked(fits: Mapping[str, Scores]) -> dict[str, Scores]:
             "To score single samples from a fitted platform, use fit.transform(new)."
         )
     return named
-
-
-def _case_mix(study: Floats, reference: Floats, found: Rows) -> dict[str, Any]:
-    # A class that only one study has shows as a shift within that study, so both are tried.
-    back = counterparts(reference, study)
-    shift = max(case_mix_shift(reference, found), case_mix_shift(study, back))
-    limit = _STANDARD_ERRORS * np.sqrt(1 / study.shape[1] + 1 / reference.shape[1])
-    return {"shift": shift, "limit": limit, "differs": shift > limit}
 
 
 def _samples(fits: Mapping[str, Scores]) -> pd.DataFrame:

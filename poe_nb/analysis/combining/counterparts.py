@@ -7,7 +7,6 @@ from poe_nb.analysis.states import Floats, Rows
 
 _ROUNDS = 5
 _MOST_COUNTERPARTS = 5
-_AXES = 3
 
 
 def nearest(likeness: Floats, count: int) -> Rows:
@@ -41,15 +40,3 @@ def weighted_mean(values: Floats, weight: Floats) -> Floats:
     with np.errstate(invalid="ignore"):
         mean: Floats = np.nan_to_num(values) @ weight / (~np.isnan(values) @ weight)
     return mean
-
-
-def case_mix_shift(reference: Floats, found: Rows) -> float:
-    """How far the counterparts lie from the reference's centre, in standard deviations.
-
-    The largest shift along the reference's first principal components.
-    """
-    z = np.nan_to_num(z_scores(reference))
-    samples = z.shape[1]
-    variances, axes = np.linalg.eigh(z.T @ z)
-    leading = axes[:, variances > 1e-9 * variances[-1]][:, -_AXES:]
-    return float(np.abs(weights(found, samples) @ leading).max(initial=0) * np.sqrt(samples))

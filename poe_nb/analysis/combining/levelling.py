@@ -8,7 +8,7 @@ from poe_nb.analysis.combining.orientation import Block
 from poe_nb.analysis.states import Floats, blocks
 
 MOST_MOVE = 0.2
-"""No POE moves further than this, so a confident call stays a call and none is made up."""
+"""How far a POE of 0 may move, so that no call is made up. A surer call may move less."""
 
 
 def levelled(studies: Sequence[Block]) -> list[Block]:
@@ -18,7 +18,8 @@ def levelled(studies: Sequence[Block]) -> list[Block]:
         poes = [s.over[rows] - s.under[rows] for s in studies]
         ordered = [np.sort(poe, axis=1) for poe in poes]
         for poe, result in zip(poes, results, strict=True):
-            moved = poe + np.clip(_target(poe, ordered) - poe, -MOST_MOVE, MOST_MOVE)
+            room = MOST_MOVE * (1 - poe**2)
+            moved = poe + np.clip(_target(poe, ordered) - poe, -room, room)
             # What both sides had in common cancels in POE, and is kept where there is room.
             common = np.minimum(result.under[rows], result.over[rows])
             common = np.minimum(common, (1 - np.abs(moved)) / 2)

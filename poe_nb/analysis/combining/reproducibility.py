@@ -21,7 +21,9 @@ def z_scores(values: Floats) -> Floats:
     values = values.astype(np.float64)
     scale = spread(values)
     # In float32 a constant gene keeps rounding errors, which must not be blown up.
-    return (values - observed_mean(values)[:, None]) / np.where(scale > 1e-5, scale, np.inf)[:, None]
+    return (values - observed_mean(values)[:, None]) / np.where(scale > 1e-5, scale, np.inf)[
+        :, None
+    ]
 
 
 def unit_rows(values: Floats) -> Floats:

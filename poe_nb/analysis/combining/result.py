@@ -50,8 +50,8 @@ class Combined(Scores):
         shared: The same for every shared gene, with "kept".
         samples: "study", every study's annotations, and the original "sample_id".
         turned: One row for each kept gene and study in which it was turned.
-        case_mix: For each other study, its "shift" from the reference in standard deviations,
-            the "limit" of chance, and whether it "differs".
+        case_mix: For each other study, whether it "differs" from the reference: by a "shift" in
+            expression beyond the "limit" of chance, or in the "annotations" named.
     """
 
     def __init__(self, shared: Shared, threshold: float) -> None:
@@ -145,7 +145,9 @@ class Combined(Scores):
         chosen = self._chosen(samples)
         studies = pd.factorize(self.samples["study"][chosen])[0]
         shares = {
-            scale: own_study_share(self._on(scale)[:, chosen], studies, count("neighbours", neighbours))
+            scale: own_study_share(
+                self._on(scale)[:, chosen], studies, count("neighbours", neighbours)
+            )
             for scale in _SCALES
         }
         return pd.Series(shares | {"perfect": perfect_share(studies)}, name="own study")
@@ -175,7 +177,9 @@ class Combined(Scores):
             return np.ones(len(self.samples), bool)
         marks = by_sample(self, samples, "samples")
         if not marks.dropna().isin([True, False]).all() or marks.isin([True]).sum() < 2:
-            raise ValueError("`samples` must be True or False for each sample, and True for 2 or more.")
+            raise ValueError(
+                "`samples` must be True or False for each sample, and True for 2 or more."
+            )
         return marks.isin([True]).to_numpy()
 
     def _summary(self) -> tuple[str, dict[str, str]]:
@@ -188,11 +192,13 @@ class Combined(Scores):
             "studies": ", ".join(f"{name} ({size})" for name, size in sizes.items()),
             "genes": f"{len(self.shared):,} shared by {self._shared.by}; {len(self.genes):,} kept, "
             f"at an integrative correlation of {self.threshold:.2f} or more",
-            "caution": "few genes behave alike in these studies; check how they were matched" * weak,
+            "caution": "few genes behave alike in these studies; check how they were matched"
+            * weak,
             "rows dropped": "; ".join(f"{rows:,} {reason}" for reason, rows in reasons.items()),
             "turned": f"{counted(len(turned), 'gene')}, to agree with {self.reference}"
             + (f": {some(turned)}" if len(turned) else ""),
-            "case mix": f"differs from {self.reference}'s in {some(differing)}" * bool(len(differing)),
+            "case mix": f"differs from {self.reference}'s in {some(differing)}"
+            * bool(len(differing)),
             "calls": self._calls(),
             "tables": "poe, p_over, p_under, z_scores, genes, samples, shared, dropped, turned, "
             "case_mix",

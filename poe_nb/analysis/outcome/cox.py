@@ -43,7 +43,8 @@ class Hazards(Summarised):
         return f"Cox models of {counted(len(table), 'gene')}", {
             "data": f"{counted(table['samples'].max(), 'sample')}, "
             f"{counted(table['events'].max(), 'event')}"
-            + f", {self.strata} strata" * (self.strata > 1),
+            + f", {self.strata} strata"
+            * (self.strata > 1),
             "q ≤ 0.05": some(gene_labels(found), 10) or "none",
             "no estimate": f"{counted(skipped, 'gene')}, flat or with an infinite hazard ratio"
             * bool(skipped),

@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+
+import poe_nb as poe
+
+
+def test_curves_agree_with_r(trial):
+    # summary(survfit(Surv(t, e) ~ g, d, conf.type = "log-log"), times = c(0, 5, 10, 15))
+    found = poe.kaplan_meier(trial, "g", "t", "e", times=[0, 5, 10, 15])
+    assert found.at_risk.to_numpy().tolist() == [[7, 4, 1, 1], [7, 6, 4, 1], [6, 6, 5, 3]]
+    at_ten = found.curves.query("time <= 10").groupby("group").last()
+    expected = [
+        [0.357143, 0.0519765, 0.698713],
+        [0.571429, 0.1718660, 0.837083],
+        [0.666667, 0.1946166, 0.904434],
+    ]
+    assert np.allclose(at_ten[["survival", "low", "high"]], expected, atol=1e-6)
+    assert found.table.to_numpy().tolist() == [[7, 5, 6], [7, 5, 12], [6, 4, 15]]
+    assert found.curves.query("group == 'x'")["at_risk"].tolist() == [7, 7, 6, 5, 4, 3, 2, 1]
+
+
+def test_log_rank_agrees_with_r(trial):
+    # survdiff(Surv(t, e) ~ g, d) and survdiff(Surv(t, e) ~ g + strata(s), d)
+    plain, within = (poe.kaplan_meier(trial, "g", "t", "e", strata=s) for s in (None, "s"))
+    assert plain.log_rank == pytest.approx((3.4901899948, 2, 0.1746283989))
+    assert within.log_rank == pytest.approx((2.9796927486, 2, 0.2254072812))
+
+
+def test_profiles_and_classes_are_groups(trial):
+    profiles = poe.profiles(trial, "g0")
+    classes = profiles.merge({"high": {"g0": "over"}}).apply(trial)
+    by_profile, by_class = (poe.kaplan_meier(trial, by, "t", "e") for by in (profiles, classes))
+    assert by_profile.table.loc["G0↑", "samples"] == 5
+    assert by_class.table["samples"].sum() == 20
+
+
+def test_groups_that_cannot_be_compared_still_have_curves(trial):
+    for by, event in ((["all"] * 20, "e"), ("g", [0] * 20), ("s", "e")):
+        found = poe.kaplan_meier(trial, by, "t", event, strata="s")
+        assert np.isnan(found.log_rank.p)
+        assert found.curves["survival"].between(0, 1).all()
+        assert "none" in repr(found)
+
+
+@pytest.mark.parametrize(
+    ("time", "event", "message"),
+    [("e", "t", "1 or True"), ("g", "e", "must hold numbers"), ([-1] * 20, "e", "0 or more")],
+)
+def test_bad_follow_up(trial, time, event, message):
+    with pytest.raises(ValueError, match=message):
+        poe.kaplan_meier(trial, "g", time, event)
