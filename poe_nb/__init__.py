@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from poe_nb.analysis.classifier import Classifier as Classifier
     from poe_nb.analysis.combining.combine import combine as combine
     from poe_nb.analysis.combining.result import Combined as Combined
+    from poe_nb.analysis.gene_fit import gene_fit as gene_fit
     from poe_nb.analysis.mining import Miner as Miner
     from poe_nb.analysis.mining import mine as mine
     from poe_nb.analysis.ordering import centred as centred
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from poe_nb.widgets.picture import draw_heatmap as draw_heatmap
 
 _HOMES = {
+    "gene_fit": "analysis.gene_fit",
     "fit": "fitting.fit",
     "Fit": "fitting.result",
     "Run": "fitting.run",
