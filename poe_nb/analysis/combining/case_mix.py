@@ -35,7 +35,7 @@ def differing_annotations(study: pd.DataFrame, reference: pd.DataFrame) -> list[
     """The categories that both studies record, in clearly different proportions."""
     from scipy.stats import chi2_contingency
 
-    names = []
+    names: list[Hashable] = []
     for name in study.columns.intersection(reference.columns):
         sides = [table[name].dropna().astype(object).value_counts() for table in (study, reference)]
         # Without a value in common the two use different codes, as for batches.

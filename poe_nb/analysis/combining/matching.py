@@ -61,7 +61,7 @@ def _match(fits: Mapping[str, Scores], by: str) -> Matching:
     keys = {name: _keys(fit, by) for name, fit in fits.items()}
     best = {name: _best_rows(fits[name], keys[name]) for name in fits}
     shared = reduce(lambda a, b: a[a.isin(b)], (rows.index for rows in best.values()))
-    rows = {name: best[name][shared].to_numpy(np.intp) for name in fits}
+    rows: dict[str, Rows] = {name: np.asarray(best[name][shared], np.intp) for name in fits}
     (reference, first), *others = fits.items()
     for name, fit in others:
         gene_of_row = shared.get_indexer(keys[name])
@@ -70,7 +70,7 @@ def _match(fits: Mapping[str, Scores], by: str) -> Matching:
     for name, fit in fits.items():
         reasons = np.where(keys[name].isin(shared), "another row was chosen", "not in every study")
         columns = {"study": name, "row": fit.genes.index, "symbol": fit.genes["symbol"].to_numpy()}
-        dropped.append(pd.DataFrame(columns).assign(reason=reasons).drop(index=rows[name]))
+        dropped.append(pd.DataFrame(columns).assign(reason=reasons).drop(index=rows[name].tolist()))
     ids = first.genes.index if by == "id" else pd.Index(gene_labels(first.genes).str.strip())
     table = pd.concat([part.astype(object) for part in dropped], ignore_index=True)
     return Matching(by, ids[rows[reference]].rename("gene"), rows, table)

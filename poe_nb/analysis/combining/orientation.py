@@ -45,7 +45,7 @@ def aligned(study: Block, reference: Block, found: Rows) -> tuple[Block, Turns]:
     scale = np.sqrt(weighted_mean((reference.residuals - centre[:, None]) ** 2, weight))
     turns = _turns(study, reference, found, scale)
     under, over, residuals = (values.copy() for values in study)
-    for gene in np.flatnonzero(turns.step):
+    for gene in np.flatnonzero(turns.step).tolist():
         own = study.residuals[gene]
         if turns.rescored[gene]:
             there = centre[gene] + scale[gene] * (own - np.nanmean(own)) / np.nanstd(own)

@@ -67,11 +67,13 @@ class Combined(Scores):
             )
         under, over, expression, self.residuals = _subset(shared.scores, kept, slice(None))
         super().__init__(under, over, expression, genes[kept], shared.scores.samples)
-        self._shared, self.threshold, self.reference = shared, float(threshold), shared.reference
+        self._shared: Shared = shared
+        self.threshold: float = float(threshold)
+        self.reference: str = shared.reference
         self.studies: list[str] = self.samples["study"].unique().tolist()
-        self.shared = genes.assign(kept=kept)
-        self.turned = shared.turned[shared.turned["gene"].isin(self.genes.index)]
-        self.case_mix = shared.case_mix
+        self.shared: pd.DataFrame = genes.assign(kept=kept)
+        self.turned: pd.DataFrame = shared.turned[shared.turned["gene"].isin(self.genes.index)]
+        self.case_mix: pd.DataFrame = shared.case_mix
 
     def with_threshold(self, threshold: float) -> "Combined":
         """The same with other genes kept. It only selects rows: no value changes."""

@@ -112,8 +112,8 @@ def _estimate(poe: Floats, outcome: Floats) -> tuple[float, float]:
     if not event.any() or np.ptp(poe[present]) < _LEAST_RANGE:
         return np.nan, np.nan
     model = PHReg(time, poe[present, None], event, strata=stratum, ties="efron")
-    # Newton's method on the library's derivatives: its own `fit` takes twice as long, and runs
-    # away when a gene is called in only a few samples.
+    # Newton's method on the library's derivatives: its own `fit` evaluates them more often, and
+    # does not limit its steps, which overshoot when a gene is called in only a few samples.
     slope, longest = np.zeros(1), 2 / np.ptp(poe[present])
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         for _ in range(_MOST_STEPS):
@@ -125,5 +125,5 @@ def _estimate(poe: Floats, outcome: Floats) -> tuple[float, float]:
             if abs(step) < 1e-3:
                 return slope.item(), information**-0.5
             if abs(step) > longest:
-                longest *= 0.9
+                longest *= 0.9  # Full steps of one length could swing to and fro for ever.
     return np.nan, np.nan

@@ -70,7 +70,7 @@ def crosstab(fit: Scores, by: Any, outcome: Any, *, seed: int = 0) -> CrossTable
     counts = np.zeros((len(row_labels), len(column_labels)), int)
     np.add.at(counts, (rows, columns), 1)
     table = pd.DataFrame(counts, list(row_labels), list(column_labels))
-    table = table.rename_axis(index="group", columns=outcomes.name or "outcome")
+    table = table.rename_axis(index="group", columns=str(outcomes.name or "outcome"))
     return CrossTable(table, *_test(counts, seed), int((~known).sum()))
 
 
