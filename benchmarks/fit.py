@@ -41,13 +41,16 @@ def studies() -> dict[str, object]:
 def in_new_process(code: str, **environment: str) -> float:
     """The seconds that `code` takes after Python has started."""
     timed = f"import time; t = time.perf_counter(); {code}; print(time.perf_counter() - t)"
-    return float(subprocess.check_output([sys.executable, "-c", timed], env=os.environ | environment))
+    return float(
+        subprocess.check_output([sys.executable, "-c", timed], env=os.environ | environment)
+    )
 
 
 def main() -> None:
     exponential = exponential_seconds()
     print(f"numpy.exp: {exponential * 1e9:.2f} ns an element; {os.cpu_count()} cores\n")
-    print(f"{'study':18}{'size':>14}{'seconds':>9}{'× baseline':>12}{'ESS':>6}{'effective draws/s':>19}")
+    heads = f"{'study':18}{'size':>14}{'seconds':>9}{'× baseline':>12}"
+    print(f"{heads}{'ESS':>6}{'effective draws/s':>19}")
     poe.fit(poe.simulate(50, 20), progress=False)
     for name, study in studies().items():
         times = []

@@ -21,7 +21,7 @@ def r_hat_and_ess(draws: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     halves = np.concatenate([draws[:, :half], draws[:, -half:]])
     total = len(halves) * half
     pooled = np.ascontiguousarray(halves.reshape(total, -1).T)
-    scores = np.empty(pooled.shape, np.float32)
+    scores: NDArray[Any] = np.empty(pooled.shape, np.float32)
     normal_scores = ndtri((np.arange(total) + 5 / 8) / (total + 1 / 4))
     np.put_along_axis(scores, np.argsort(pooled, axis=1, kind="stable"), normal_scores, axis=1)
     scores = scores.reshape(len(pooled), len(halves), half)

@@ -31,9 +31,13 @@ class Diagnostics(Summarised):
     def genes(self) -> pd.DataFrame:
         """For each gene, its parameters' largest R-hat and smallest effective sample size
         among the thinned draws, and `chain_gap`, the chains' mean difference in POE."""
-        r_hat, ess = zip(*(r_hat_and_ess(self._posterior.draws[n]) for n in Gene._fields), strict=True)
+        r_hat, ess = zip(
+            *(r_hat_and_ess(self._posterior.draws[n]) for n in Gene._fields), strict=True
+        )
         return self._study.genes[["symbol"]].assign(
-            r_hat=np.max(r_hat, axis=0), ess=np.min(ess, axis=0), chain_gap=self._posterior.chain_gap
+            r_hat=np.max(r_hat, axis=0),
+            ess=np.min(ess, axis=0),
+            chain_gap=self._posterior.chain_gap,
         )
 
     @cached_property

@@ -39,6 +39,8 @@ def _tied_minimum(rows: Array, share: float) -> Array:
 def _coarse(raw: Array) -> bool:
     """Whether rounding repeats most values, so that a gene's repeated minimum means nothing."""
     ordered = np.sort(raw[:: max(len(raw) // 500, 1), :200], axis=1)
-    inside = (ordered[:, 1:] > ordered[:, :1]) & (ordered[:, 1:] < np.fmax.reduce(ordered, 1)[:, None])
+    inside = (ordered[:, 1:] > ordered[:, :1]) & (
+        ordered[:, 1:] < np.fmax.reduce(ordered, 1)[:, None]
+    )
     repeats = inside & (ordered[:, 1:] == ordered[:, :-1])
     return bool(2 * repeats.sum() > inside.sum())

@@ -93,8 +93,8 @@ def learn_preprocessing(
     live |= not live.any()
     values = raw if live.all() else raw[live]
     kind = detect_scale(values) if scale == "auto" else scale
-    least = -np.inf if floor in ("auto", None) else float(floor)  # type: ignore[arg-type]
-    most = np.inf if ceiling in ("auto", None) else float(ceiling)  # type: ignore[arg-type]
+    least = -np.inf if floor in ("auto", None) else float(floor)
+    most = np.inf if ceiling in ("auto", None) else float(ceiling)
 
     floors, ceilings = np.full(len(raw), least), np.full(len(raw), most)
     own_floors = own_ceilings = False

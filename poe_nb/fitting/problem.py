@@ -49,7 +49,7 @@ class Problem:
 
 def problem_of(study: Study, settings: Settings, normals: Array) -> Problem:
     raw = study.expression.to_numpy()
-    _check_size(np.count_nonzero(varying(raw)) if raw.size else 0, raw.shape[1])
+    _check_size(int(varying(raw).sum()) if raw.size else 0, raw.shape[1])
     if normals.all():
         raise ValueError("`normals` selects every sample, which leaves none to compare with them.")
     preprocessing = learn_preprocessing(raw, settings.scale, settings.floor, settings.ceiling)
@@ -62,7 +62,7 @@ def problem_of(study: Study, settings: Settings, normals: Array) -> Problem:
         "fitted",
     )
     fitted = status == "fitted"
-    _check_size(np.count_nonzero(fitted), raw.shape[1])
+    _check_size(int(fitted.sum()), raw.shape[1])
     measured = (sides == 0) & (raw == raw) & fitted[:, None]
     if len(blank := study.samples.index[~measured.any(axis=0)]):
         raise ValueError(

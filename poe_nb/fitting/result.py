@@ -55,7 +55,7 @@ class Fit(Scores):
         samples = _intervals(self.draws, ["alpha"])
         samples["known_normal"] = problem.normals
         genes = _intervals(self.draws, list(Gene._fields))
-        # An unfitted gene has a level all the same, so that its residuals and denoised values exist.
+        # An unfitted gene has a level all the same, so that it has denoised values.
         level = np.flatnonzero((problem.status != "fitted") & (problem.status != "empty"))
         genes["mu"][level] = np.nanmean(problem.values[level] - samples["alpha"], axis=1)
         halves = posterior.p_over[posterior.halved]
@@ -119,9 +119,13 @@ class Fit(Scores):
             variables[name] = axes, values[..., fitted] if "gene" in axes else values
         chains, draws = self.draws["mu"].shape[:2]
         labels = {"gene": self.genes.index[fitted].tolist(), "sample": self.samples.index.tolist()}
-        posterior = xarray.Dataset(variables, dict(chain=range(chains), draw=range(draws), **labels))
+        posterior = xarray.Dataset(
+            variables, dict(chain=range(chains), draw=range(draws), **labels)
+        )
         # ArviZ 1, which needs Python 3.12, renamed its converter.
-        return (getattr(arviz, "convert_to_datatree", None) or arviz.convert_to_inference_data)(posterior)
+        return (getattr(arviz, "convert_to_datatree", None) or arviz.convert_to_inference_data)(
+            posterior
+        )
 
     def _summary(self) -> tuple[str, dict[str, str]]:
         problem, labels = self._problem, gene_labels(self.genes)
@@ -133,8 +137,8 @@ class Fit(Scores):
         ]
         unfitted = [
             f"{counted(len(names), 'gene')} {status}: {some(names)}"
-            for status, names in labels.groupby(problem.status)
-            if status != "fitted"
+            for status in ("constant", "empty", "too few values")
+            if len(names := labels[problem.status == status])
         ]
         split, normals = labels[self.genes["split"]], int(problem.normals.sum())
         return f"POE fit of {self.study.name or 'a study'}: {self._size()}", {

@@ -190,7 +190,8 @@ class Run(Summarised):
                     began = time.monotonic()
                     self._sampler.sweep(workers)
                     with self._changed:
-                        self._durations.append(time.monotonic() - began)
+                        if self._sweep:  # The first may include compiling.
+                            self._durations.append(time.monotonic() - began)
                         self._sweep, self._sweeping = self._sweep + 1, False
                         self._changed.notify_all()
         except Exception as error:

@@ -91,7 +91,7 @@ class Scores(Summarised):
 
     def _calls(self) -> str:
         poe = self.poe.to_numpy()
-        cells = max(np.count_nonzero(~np.isnan(poe)), 1)
+        cells = max(int(np.count_nonzero(~np.isnan(poe))), 1)
         under, over = np.count_nonzero(poe < -CALL), np.count_nonzero(poe > CALL)
         return f"{under / cells:.1%} of cells under, {over / cells:.1%} over (|POE| > {CALL})"
 

@@ -36,7 +36,11 @@ class Settings:
             number = isinstance(limit, Real) and not isinstance(limit, bool) and limit == limit
             if not (number or limit is None or (isinstance(limit, str) and limit == "auto")):
                 raise ValueError(f"`{name}` must be a number, 'auto' or None, not {limit!r}.")
-        if isinstance(self.floor, Real) and isinstance(self.ceiling, Real) and self.floor >= self.ceiling:
+        if (
+            isinstance(self.floor, Real)
+            and isinstance(self.ceiling, Real)
+            and self.floor >= self.ceiling
+        ):
             raise ValueError(f"`floor` ({self.floor}) must be below `ceiling` ({self.ceiling}).")
 
     @property

@@ -78,7 +78,7 @@ def load(path: str | PathLike[str]) -> Fit:
             )
     layers = {name: np.ascontiguousarray(layer.T) for name, layer in adata.layers.items()}
     expression = pd.DataFrame(layers["input"], genes.index, samples.index, copy=False)
-    steps = {
+    steps: dict[str, Any] = {
         k: np.array(v) if isinstance(v, list) else v for k, v in facts["preprocessing"].items()
     }
     problem = Problem(

@@ -26,7 +26,12 @@ def _encode(values: "pd.Index[Any]") -> dict[str, Any]:
         return {**encoded, "range": [values.start, values.stop, values.step]}
     if isinstance(values, pd.CategoricalIndex):
         categories = _encode(values.categories)
-        return {**encoded, "categories": categories, "ordered": values.ordered, "codes": values.codes}
+        return {
+            **encoded,
+            "categories": categories,
+            "ordered": values.ordered,
+            "codes": values.codes,
+        }
     if isinstance(values, pd.IntervalIndex):
         ends = {"left": _encode(values.left), "right": _encode(values.right)}
         return {**encoded, **ends, "closed": values.closed}
@@ -36,15 +41,16 @@ def _encode(values: "pd.Index[Any]") -> dict[str, Any]:
 def _decode(encoded: dict[str, Any]) -> "pd.Index[Any]":
     name = encoded["name"]
     if "range" in encoded:
-        return pd.RangeIndex(*encoded["range"], name=name)
+        return pd.RangeIndex(*encoded["range"]).rename(name)
     if "codes" in encoded:
         kind = pd.CategoricalDtype(_decode(encoded["categories"]), encoded["ordered"])
         return pd.Index(pd.Categorical.from_codes(encoded["codes"], dtype=kind), name=name)
     if "closed" in encoded:
         left, right = _decode(encoded["left"]), _decode(encoded["right"])
         return pd.IntervalIndex.from_arrays(left, right, encoded["closed"], name=name)
-    values = pd.Series(encoded["values"], dtype=object).astype(encoded["dtype"])
-    return pd.Index(values, values.dtype, name=name)
+    values: Any = pd.Series(encoded["values"], dtype=object).astype(encoded["dtype"])
+    index: pd.Index[Any] = pd.Index(values, dtype=values.dtype, name=name)
+    return index
 
 
 def plain(value: Any) -> Any:

@@ -54,7 +54,7 @@ def transform(fit: "Fit", problem: Problem, new: Any) -> Scores:
 
 
 def _in_fit_order(study: Study, problem: Problem) -> Array:
-    """The new values in the rows and the precision of the fit's input, NaN where a gene is absent."""
+    """The new values in the rows and precision of the fit's input. An absent gene is NaN."""
     wanted, given = problem.study.expression, study.expression
     if given.shape[1] == 0:
         raise ValueError("`new` has no samples.")
@@ -90,7 +90,8 @@ def _check_censoring(study: Study, values: Array, sides: Array, problem: Problem
     if (foreign := found > (1 + usual) / 2).any():
         raise ValueError(
             f"Sample {some(study.samples.index[foreign], 3)} has {found.max():.0%} of its values "
-            f"on a floor or ceiling, and the fitted samples at most {usual:.0%}. {_SCALE} {_COMBINE}"
+            f"on a floor or ceiling, and the fitted samples at most {usual:.0%}. "
+            f"{_SCALE} {_COMBINE}"
         )
 
 

@@ -16,7 +16,7 @@ from poe_nb.sampler.likelihood import column_log_likelihood
 from poe_nb.sampler.workers import Workers
 
 _TARGET_ACCEPTANCE = 0.4
-TRIES = 2
+_TRIES = 2
 
 
 class _Tries(NamedTuple):
@@ -73,7 +73,7 @@ class AlphaMove:
         shuffled = rng.permuted(np.tile(np.arange(samples), (chains, 1)), axis=1)
         paired = shuffled[:, : 2 * pairs].reshape(chains, pairs, 2).copy()
         shifts = self._steps[paired].min(axis=2, keepdims=True) * rng.normal(
-            size=(chains, pairs, TRIES)
+            size=(chains, pairs, _TRIES)
         )
         tries = _Tries(
             paired,
@@ -83,5 +83,5 @@ class AlphaMove:
         )
         workers.run(_move_pairs, self._columns, curve_of(genes), alpha, self._prior_sd, tries)
         if adapt:
-            change = np.exp(0.3 * (tries.accepted / TRIES - _TARGET_ACCEPTANCE))
+            change = np.exp(0.3 * (tries.accepted / _TRIES - _TARGET_ACCEPTANCE))
             np.multiply.at(self._steps, paired, change[..., None])

@@ -5,7 +5,8 @@ import numpy as np
 from poe_nb.sampler.chains import Chains
 from poe_nb.sampler.lanes import WIDTH
 from poe_nb.sampler.layout import Array
-from poe_nb.sampler.scouting import T
+
+_MOST_OVER_MEAN = 25
 
 
 def neediest_first(chains: Chains, need: Array) -> Array:
@@ -22,5 +23,5 @@ def shared_out(need: Array, genes: int, mean: float, least: int) -> Array:
     """Moves for each block, about `mean` on average and rising with its neediest gene."""
     weights = np.where(np.arange(len(need)) < genes, need, 0).reshape(-1, WIDTH).max(axis=1)
     extra = (mean - least) * weights / max(weights.mean(), 1e-30)
-    moves: Array = np.rint(least + np.minimum(extra, T("MAXE", 25) * mean)).astype(np.int64)
+    moves: Array = np.rint(least + np.minimum(extra, _MOST_OVER_MEAN * mean)).astype(np.int64)
     return moves

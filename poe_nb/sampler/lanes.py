@@ -39,7 +39,7 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, kind, _FLOATS if kind == _lanes else bits)
 
 
-def _floats(value: float) -> Any:
+def _floats(value: Any) -> Any:
     return ir.Constant(_FLOATS, [float(np.float32(value))] * WIDTH)
 
 
@@ -51,9 +51,7 @@ def _broadcast(context: Any, b: Any, value: Any, kind: Any) -> Any:
     if isinstance(kind, _Vector):
         return value
     empty = ir.Constant(_FLOATS, ir.Undefined)
-    first = b.insert_element(
-        empty, context.cast(b, value, kind, types.float32), ir.IntType(32)(0)
-    )
+    first = b.insert_element(empty, context.cast(b, value, kind, types.float32), ir.IntType(32)(0))
     return b.shuffle_vector(first, empty, _integers(0))
 
 

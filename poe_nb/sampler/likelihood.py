@@ -76,7 +76,7 @@ def log_likelihood(cells: Cells, counts: Counts, alpha: Array, g: int, gene: Gen
 
 @subroutine
 def column_log_likelihood(
-    columns: Cells, curves: Curve, chain: int, t: int, alpha: float, least_exponent: float
+    columns: Cells, curves: Curve, chain: int, t: int, alpha: Values, least_exponent: float
 ) -> float:
     """One sample's log-likelihood as a function of its α, less a constant."""
     total = splat(1.0), splat(0.0)

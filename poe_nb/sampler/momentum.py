@@ -4,7 +4,9 @@ import numpy as np
 
 from poe_nb.sampler.chains import Chains
 from poe_nb.sampler.layout import Array
-from poe_nb.sampler.scouting import T
+
+_CARRIED_ON = 0.8
+_LARGEST_PUSH = 0.1
 
 
 class Momentum:
@@ -31,7 +33,7 @@ class Momentum:
         return np.concatenate([self._centres(), np.log(self._positive())])
 
     def push(self) -> None:
-        nudge = np.clip(T("MOM", 0.8) * self._velocity, -0.1, 0.1)
+        nudge = np.clip(_CARRIED_ON * self._velocity, -_LARGEST_PUSH, _LARGEST_PUSH)
         for centre, change in zip(self._centres(), nudge[:2], strict=True):
             centre[:] = np.maximum(centre + change, self._chains.priors.theta_pi.least)
         for value, change in zip(self._positive(), nudge[2:], strict=True):

@@ -55,7 +55,8 @@ class Record(NamedTuple):
 
     def alpha(self) -> Array:
         """Chains × draws × samples, in the input's unit."""
-        return np.stack([state.alpha for state in self.states], axis=1) * self.unit.spread
+        alpha: Array = np.stack([state.alpha for state in self.states], axis=1) * self.unit.spread
+        return alpha
 
     def stage(self) -> SecondStage:
         """Chains × draws, in the input's unit."""

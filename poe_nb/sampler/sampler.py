@@ -4,6 +4,7 @@ import numpy as np
 
 from poe_nb.sampler.layout import Array
 from poe_nb.sampler.record import Record
+from poe_nb.sampler.scoring import means_over
 from poe_nb.sampler.survey import survey
 from poe_nb.sampler.warmup import Warmup
 from poe_nb.sampler.workers import Workers
@@ -30,7 +31,9 @@ class Sampler:
         unit, alpha = survey(values, sides)
         standard, rng = (values - unit.level) / unit.spread, np.random.default_rng(seed)
         self._warmup = Warmup(standard, sides, alpha, normals, k, warmup_sweeps, rng, workers)
-        self.halved = self._warmup.halved
+        self.halved, chains = self._warmup.halved, self._warmup.chains
+        # Scoring once compiles that kernel now, while the user is being told about compiling.
+        means_over(chains.state.genes, chains.cells, alpha, workers)
         self.record = Record(unit, self._warmup.lanes())
 
     def sweep(self, workers: Workers) -> None:

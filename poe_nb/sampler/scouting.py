@@ -12,13 +12,13 @@ from poe_nb.sampler.gene_move import Plan
 from poe_nb.sampler.layout import Array
 from poe_nb.sampler.proposals import Proposal, refit
 from poe_nb.sampler.workers import Workers
-import os
-T = lambda name, default: type(default)(os.environ.get(name, default))
+
+_TEMPERATURE = 5.0
 
 
 def scout(chains: Chains, scouts: Array, moves: Array, rounds: int, workers: Workers) -> Array:
     """Move the scouts (modes × parameters × genes), and return their mean log posteriors."""
-    plan = Plan(moves, walk_every=T("SW", 1), adapt=True)
+    plan = Plan(moves, walk_every=2, adapt=True)
     _, alpha, stage = chains.state
     first_stage = type(stage)(*(values[0] for values in stage))
     heights = np.zeros((len(scouts), scouts.shape[2]))
@@ -28,7 +28,8 @@ def scout(chains: Chains, scouts: Array, moves: Array, rounds: int, workers: Wor
         proposal.weight[:] = 1
         for number in range(rounds):
             chains.move_genes(plan, workers, state, proposal)
-            workers.run(refit, proposal, T("SM0", 10.0) + T("SM1", 0.5) * moves)
+            # A short walk understates the spread, so with less memory the proposal would shrink.
+            workers.run(refit, proposal, 10.0 + 2 * moves)
             heights[mode] += (chains.tally.log_posterior - heights[mode]) / min(number + 1, 2)
     chains.proposal.weight[:] = 1 / len(scouts)
     return heights
@@ -39,11 +40,10 @@ def rivalry(scouts: Array, heights: Array) -> Array:
 
     Scouts measure a mode's height poorly, so differences in height count for little.
     """
-    weights = np.exp((heights - heights.max(axis=0)) / T("TEMP", 4.0))
+    weights = np.exp((heights - heights.max(axis=0)) / _TEMPERATURE)
     weights /= weights.sum(axis=0)
     genes = Gene(*scouts.swapaxes(0, 1))
-    variance: Array = sum(
-        (weights * (pi - (weights * pi).sum(axis=0)) ** 2).sum(axis=0)
-        for pi in (genes.pi_under, genes.pi_over)
-    )
+    pi = np.array([genes.pi_under, genes.pi_over])
+    offsets = pi - (weights * pi).sum(axis=1, keepdims=True)
+    variance: Array = (weights * offsets**2).sum(axis=(0, 1))
     return variance

@@ -83,7 +83,10 @@ def starts_of(levels: Array, sides: Array, clusters: Clusters, support: Support)
     candidates = np.array(clusters[:4])
     if censored.size:
         # Censored cells are spread out beyond their limit, about where a normal would put them.
-        depth = np.linspace(0.3, 1.3, levels.shape[1]) * np.maximum(clusters.whole.sd, 1)[censored, None]
+        depth = (
+            np.linspace(0.3, 1.3, levels.shape[1])
+            * np.maximum(clusters.whole.sd, 1)[censored, None]
+        )
         guesses = levels[censored] + sides[censored] * depth.astype(np.float32)
         candidates[..., censored] = k_means(guesses)[:4]
     return [_start(Cluster(*normal), clusters, support, levels.shape[1]) for normal in candidates]

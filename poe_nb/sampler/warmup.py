@@ -12,11 +12,16 @@ from poe_nb.sampler.layout import Array, cells_of, padded
 from poe_nb.sampler.momentum import Momentum
 from poe_nb.sampler.proposals import proposal_around, refit
 from poe_nb.sampler.scoring import means_over
-from poe_nb.sampler.scouting import T, rivalry, scout
+from poe_nb.sampler.scouting import rivalry, scout
 from poe_nb.sampler.starts import first_mode, first_stage, k_means, starts_of
 from poe_nb.sampler.workers import Workers
 
 CHAINS = 2
+_MEAN_MOVES, _LEAST_MOVES = 8, 4
+"""For each gene, chain and sweep."""
+_WALK_EVERY = 4
+_REFIT_EVERY = 4
+_MEAN_SCOUT_MOVES = 30
 
 
 class Warmup:
@@ -56,17 +61,21 @@ class Warmup:
         self._rows = np.arange(scouts.shape[2])
         self._momentum = Momentum(chains)
 
-        evenly = np.full(len(chains.cells.values), T("SM", 16))
-        self._rivalry = rivalry(scouts, scout(chains, scouts, evenly, T("SR", 4), workers))
-        need = self._rivalry ** T("P1", 1.0)
-        order = self._regroup(need)
-        scouts = padded(scouts.take(order, axis=2))
-        moves = shared_out(need[order], genes, T("LM", 20), least=0)
-        heights = scout(chains, scouts, moves, T("LR", 6), workers)
-        self._rivalry = rivalry(scouts, heights)
-        self.moves = shared_out(self._rivalry ** T("P2", 0.7), genes, T("MOVES", 8), T("LEAST", 4))
+        self._explore(scouts, workers)
 
-        picks = rng.permuted(np.tile(np.arange(len(scouts))[:, None], len(order)), axis=0)
+    def _explore(self, scouts: Array, workers: Workers) -> None:
+        """Scout every gene briefly, then those with rival modes at length, and start the chains."""
+        chains = self.chains
+        evenly = np.full(len(chains.cells.values), 16)
+        self._rivalry = rivalry(scouts, scout(chains, scouts, evenly, 4, workers))
+        scouts = padded(scouts.take(self._regroup(self._rivalry), axis=2))
+        moves = shared_out(np.sqrt(self._rivalry), chains.genes, _MEAN_SCOUT_MOVES, least=0)
+        rounds = min(max(self.sweeps // 4, 1), 50)
+        self._rivalry = rivalry(scouts, scout(chains, scouts, moves, rounds, workers))
+        self._moves = shared_out(self._rivalry**0.7, chains.genes, _MEAN_MOVES, _LEAST_MOVES)
+
+        modes, _, width = scouts.shape
+        picks = chains.rng.permuted(np.tile(np.arange(modes)[:, None], width), axis=0)
         for parameter, array in enumerate(chains.state.genes):
             array[:] = np.take_along_axis(scouts[:, parameter], picks[:CHAINS], axis=0)
 
@@ -75,15 +84,16 @@ class Warmup:
         return np.argsort(self._rows)[: self.chains.genes]
 
     def plan(self, adapt: bool) -> Plan:
-        return Plan(self.moves, T("WALK", 4), adapt)
+        return Plan(self._moves, _WALK_EVERY, adapt)
 
     def adapt(self, sweep: int, workers: Workers) -> None:
         """Learn from the warm-up's sweep number `sweep`, counted from 1."""
         done = sweep / self.sweeps
         if done < 0.7:
             self._momentum.push()
-        if sweep % 4 == 0:
-            memory = 20 + self.moves * (T("M0", 2.0) + T("M1", 20.0) * done**2)
+        if sweep % _REFIT_EVERY == 0:
+            # The proposals forget quickly while the second stage is on the move, then slowly.
+            memory = 20 + self._moves * (1.5 + 15 * done**2)
             workers.run(refit, self.chains.proposal, memory)
         if sweep == self.sweeps // 2:
             self.chains.tally.jumps[:] = self.chains.tally.jumps_taken[:] = 0
@@ -94,9 +104,10 @@ class Warmup:
         alpha, tally = self.chains.state.alpha.mean(axis=0), self.chains.tally
         variance = means_over(draws, self.chains.cells, alpha, workers).variance
         acceptance = (tally.jumps_taken + 1) / (tally.jumps + 10)
-        need = ((variance + T("RW", 1.0) * self._rivalry) / acceptance) ** T("P3", 1.0)
+        # A mode that the chains have not yet visited shows in the rivalry, not in the variance.
+        need = (variance + 3 * self._rivalry) / acceptance
         order = self._regroup(need)
-        self.moves = shared_out(need[order], self.chains.genes, T("MOVES", 8), T("LEAST", 4))
+        self._moves = shared_out(need[order], self.chains.genes, _MEAN_MOVES, _LEAST_MOVES)
 
     def _regroup(self, need: Array) -> Array:
         order = neediest_first(self.chains, need)

@@ -9,7 +9,8 @@ import pandas as pd
 
 def gene_labels(genes: pd.DataFrame) -> "pd.Series[str]":
     """What to call each gene on screen: its symbol, or its row id where it has none."""
-    return genes["symbol"].astype(str).where(genes["symbol"] != "", genes.index.astype(str))
+    symbols = genes["symbol"].astype(str)
+    return symbols.where(symbols != "", genes.index.to_series().astype(str))
 
 
 def find_gene(name: Hashable, genes: pd.DataFrame, values: pd.DataFrame) -> int:

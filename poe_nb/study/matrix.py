@@ -24,7 +24,10 @@ def numeric_matrix(table: pd.DataFrame) -> pd.DataFrame:
         for sample in other:
             table[sample] = _numbers(table[sample])
     dtype = np.float32 if (table.dtypes == np.float32).all() else np.float64
-    values = np.array(table.astype(dtype), order="C")
+    nullable = not all(isinstance(kind, np.dtype) for kind in table.dtypes)
+    values = np.array(
+        table.to_numpy(dtype, na_value=np.nan) if nullable else table, dtype, order="C"
+    )
     if np.isinf(values).any():
         row, column = np.argwhere(np.isinf(values))[0]
         raise ValueError(

@@ -15,7 +15,9 @@ def reference():
 def test_poe_is_close_to_the_truth(reference, rms):
     study, found = reference
     assert rms(found.poe, study.truth.poe) <= 0.055
-    assert rms(found.denoised, study.truth.denoised) < 0.25 * rms(study.expression, study.truth.denoised)
+    assert rms(found.denoised, study.truth.denoised) < 0.25 * rms(
+        study.expression, study.truth.denoised
+    )
 
 
 @pytest.mark.parametrize(("table", "state"), [("p_under", -1), ("p_over", 1)])
@@ -31,7 +33,9 @@ def test_intervals_cover_the_truth_when_k_is_right(fit):
     study = poe.simulate(1500, 100, seed=2, k=3)
     found = fit(study)
     for name in ("mu", "sigma", "pi_under", "pi_over", "kappa_under", "kappa_over"):
-        inside = study.truth.genes[name].between(*found.genes[[f"{name}_low", f"{name}_high"]].T.values)
+        inside = study.truth.genes[name].between(
+            *found.genes[[f"{name}_low", f"{name}_high"]].T.values
+        )
         assert 0.91 < inside.mean() < 0.98, name
     alpha = study.truth.samples["alpha"]
     assert alpha.between(found.samples["alpha_low"], found.samples["alpha_high"]).mean() > 0.85
@@ -62,8 +66,13 @@ def test_floors_ceilings_and_gaps_leave_the_parameters_right(fit, rms):
     assert (found.denoised.isna().to_numpy() == missing).all()
     floored = (found.censored < 0).mean(axis=1)
     partly = floored.between(0.1, 0.6)
-    assert np.median((found.genes["sigma"] / study.truth.genes["sigma"])[partly]) == pytest.approx(1, abs=0.12)
-    assert rms(found.poe.where(found.censored == 0)[floored < 0.5], study.truth.poe[floored < 0.5]) < 0.1
+    assert np.median((found.genes["sigma"] / study.truth.genes["sigma"])[partly]) == pytest.approx(
+        1, abs=0.12
+    )
+    assert (
+        rms(found.poe.where(found.censored == 0)[floored < 0.5], study.truth.poe[floored < 0.5])
+        < 0.1
+    )
 
 
 @pytest.mark.parametrize("spoil", ["rounded", "filled in"])

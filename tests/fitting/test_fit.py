@@ -82,7 +82,9 @@ def test_too_little_or_too_much_data_is_refused(fit, matrix):
 def test_odd_small_matrices_give_probabilities(fit, seed):
     rng = np.random.default_rng(seed)
     shape = rng.integers(20, 50), rng.integers(8, 30)
-    values = rng.standard_t(rng.choice([1, 3, 30]), shape) * 10.0 ** rng.integers(-3, 3, (shape[0], 1))
+    values = rng.standard_t(rng.choice([1, 3, 30]), shape) * 10.0 ** rng.integers(
+        -3, 3, (shape[0], 1)
+    )
     values = np.round(values.clip(lower := rng.choice([-np.inf, -1, 0])), rng.choice([3, 9]))
     values[rng.random(shape) < 0.1] = np.nan
     found = fit(values, sweeps=40, normals=[0, 1] if seed % 2 else None)

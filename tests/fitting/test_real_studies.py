@@ -36,7 +36,8 @@ def test_genes_mostly_on_the_floor_are_not_called_there(real_fit, name):
 
 
 @pytest.mark.parametrize(
-    ("gene", "annotation", "group", "state"), [("CD3D", "lineage", "T", 1), ("RPS4Y1", "sex", "F", -1)]
+    ("gene", "annotation", "group", "state"),
+    [("CD3D", "lineage", "T", 1), ("RPS4Y1", "sex", "F", -1)],
 )
 def test_leukaemia_markers(real_fit, gene, annotation, group, state):
     found = real_fit("leukemia")

@@ -12,11 +12,14 @@ from pandas.testing import assert_frame_equal
 import poe_nb as poe
 
 SAVED = Path(__file__).parent / "saved"
-TABLES = "poe p_over p_under denoised expression censored genes samples second_stage".split()
+TABLES = ["poe", "p_over", "p_under", "denoised", "expression", "censored"]
+TABLES += ["genes", "samples", "second_stage"]
 
 
 def awkward_study(ids):
-    counts = np.random.default_rng(0).poisson(2 ** poe.simulate(40, 8).expression / 30).astype(float)
+    counts = (
+        np.random.default_rng(0).poisson(2 ** poe.simulate(40, 8).expression / 30).astype(float)
+    )
     counts[0], counts[1], counts[2, 3] = 0, np.nan, np.nan
     samples = pd.DataFrame(
         {

@@ -33,7 +33,9 @@ def test_densities_and_probabilities_match_scipy(gene, r, side):
     r += 1e-7  # Off the very edge of a uniform, where the density is a convention.
     curve, terms = mixture.curve_of(gene), weighted(gene, ["pdf", "sf", "cdf"][side], r)
     factor, exponent = mixture.censored_density(r, side, curve)
-    assert factor * 2.0**exponent * mixture.peak(gene) == pytest.approx(terms.sum(), rel=1e-6, abs=0)
+    assert factor * 2.0**exponent * mixture.peak(gene) == pytest.approx(
+        terms.sum(), rel=1e-6, abs=0
+    )
     if -gene.kappa_under + 1.3 * gene.sigma < r < gene.kappa_over - 1.3 * gene.sigma:
         found = mixture.censored_probabilities(r, side, curve)
         assert found == pytest.approx(terms[[0, 2]] / terms.sum(), abs=1e-9)

@@ -26,8 +26,13 @@ PRIORS = Hyperpriors(
     precision_pi=Gamma(8.0, 4.0),
     theta_kappa=Gamma(8.0, 8.0, least=0.7),
 )
-PLAIN = dict(limits=Support(K, True, -99, 99, 0, 1, 1), normals=0, floor=-99, ceiling=99)
-AWKWARD = dict(limits=Support(K, False, -1.5, 2, 0.6, 0.4, 1), normals=2, floor=-0.8, ceiling=2)
+PLAIN = {"limits": Support(K, True, -99, 99, 0, 1, 1), "normals": 0, "floor": -99, "ceiling": 99}
+AWKWARD = {
+    "limits": Support(K, False, -1.5, 2, 0.6, 0.4, 1),
+    "normals": 2,
+    "floor": -0.8,
+    "ceiling": 2,
+}
 Z_LIMIT = 4.0
 
 

@@ -7,7 +7,9 @@ from poe_nb.sampler.coordinates import Point, Side, gene_at, point_of
 
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(
-    st.builds(Point, *(st.floats(*span) for span in [(-2, 2), (-1, 1), *[(-6, 0)] * 2, *[(-6, 6)] * 2])),
+    st.builds(
+        Point, *(st.floats(*span) for span in [(-2, 2), (-1, 1), *[(-6, 0)] * 2, *[(-6, 6)] * 2])
+    ),
     st.floats(0, 20),
     st.integers(0, 500),
 )

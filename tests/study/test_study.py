@@ -21,7 +21,12 @@ def test_annotations_are_matched_by_id(table):
 
 def test_a_symbol_picks_its_most_variable_row(table):
     study = poe.Study(table, genes=pd.DataFrame({"symbol": ["TP63", "TP63", None]}, table.index))
-    assert [study.gene_id(name) for name in ("TP63", "tp63", "p1", "p3")] == ["p2", "p2", "p1", "p3"]
+    assert [study.gene_id(name) for name in ("TP63", "tp63", "p1", "p3")] == [
+        "p2",
+        "p2",
+        "p1",
+        "p3",
+    ]
     with pytest.raises(ValueError, match="Did you mean TP63"):
         study.gene_id("TP36")
 
