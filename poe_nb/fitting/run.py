@@ -128,6 +128,8 @@ class Run(Summarised):
                     if time.monotonic() >= deadline:
                         raise TimeoutError(f"The fit is still running after {timeout} s.")
                     draw(self.progress)
+                # Scoring takes a moment too, and an interrupt then must not lose the draws.
+                self.inspect()
             except KeyboardInterrupt:
                 self.stop()
                 if not self._sweep:
