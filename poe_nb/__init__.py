@@ -30,10 +30,21 @@ if TYPE_CHECKING:
     from poe_nb.fitting.storage import load as load
     from poe_nb.readers import read as read
     from poe_nb.study import Study as Study
+    from poe_nb.widgets.comparison.widget import Comparison as Comparison
+    from poe_nb.widgets.explorer import explore as explore
+    from poe_nb.widgets.gene import GeneView as GeneView
+    from poe_nb.widgets.gene.picture import draw_gene as draw_gene
     from poe_nb.widgets.heatmap import Heatmap as Heatmap
+    from poe_nb.widgets.mining import MiningPlot as MiningPlot
+    from poe_nb.widgets.mining.picture import draw_sets as draw_sets
     from poe_nb.widgets.picture import draw_heatmap as draw_heatmap
+    from poe_nb.widgets.profile_builder import ProfileBuilder as ProfileBuilder
 
 _HOMES = {
+    "draw_sets": "widgets.mining.picture",
+    "draw_gene": "widgets.gene.picture",
+    "MiningPlot": "widgets.mining",
+    "GeneView": "widgets.gene",
     "gene_fit": "analysis.gene_fit",
     "fit": "fitting.fit",
     "Fit": "fitting.result",
@@ -44,6 +55,9 @@ _HOMES = {
     "read": "readers",
     "Study": "study",
     "Heatmap": "widgets.heatmap",
+    "ProfileBuilder": "widgets.profile_builder",
+    "explore": "widgets.explorer",
+    "Comparison": "widgets.comparison.widget",
     "centred": "analysis.ordering",
     "cluster": "analysis.ordering",
     "draw_heatmap": "widgets.picture",
@@ -60,7 +74,7 @@ _HOMES = {
     "crosstab": "analysis.outcome.crosstab",
     "kaplan_meier": "analysis.outcome.kaplan_meier",
 }
-_SUBMODULES = ["datasets"]
+_SUBMODULES = ["datasets", "plots"]
 __all__ = [*_HOMES, *_SUBMODULES]
 
 

@@ -75,6 +75,11 @@ def gene_fit(fit: Scores, gene: Hashable) -> GeneFit:
     return GeneFit(require_scores(fit), fit.gene_id(gene))
 
 
+def most_varied(scores: Scores) -> Hashable:
+    """The row id of the gene whose POE varies most."""
+    return scores.poe.var(axis=1).fillna(-1).idxmax()
+
+
 def _parameters(gene: "pd.Series[float]") -> mixture.Gene | None:
     values = pd.to_numeric(gene.reindex(mixture.Gene._fields), errors="coerce")
     return None if values.isna().any() else mixture.Gene(*map(float, values))

@@ -112,6 +112,19 @@ class Miner(Summarised):
         } | {name: value for name, value in choices.items() if value}
         return GeneSets(fit, found, score, self._sketch.coherence, settings, absent)
 
+    def map(self, coherence: float = COHERENCE, genes: Genes | None = None) -> pd.DataFrame:
+        """Where the coherent genes lie, with a row for each place that has any.
+
+        The columns are the proportions under and over, to the nearest 1%, how many genes are
+        there, and the most coherent gene among them.
+        """
+        table = self.genes.iloc[matching_rows(self._scores, genes)[0]].dropna()
+        table = table[table["coherence"] >= proportion("coherence", coherence)]
+        table = table.sort_values("coherence", ascending=False, kind="stable")
+        places = table[["under", "over"]].round(2).rename_axis("gene").reset_index()
+        grouped = places.groupby(["under", "over"], as_index=False)
+        return grouped.agg(genes=("gene", "size"), gene=("gene", "first"))
+
     def _pinned_rows(self, members: Genes) -> Rows:
         if not pd.api.types.is_list_like(members):
             raise ValueError(f"`pinned` is a list of sets, such as [[{members!r}, ...]].")
@@ -136,7 +149,7 @@ class Miner(Summarised):
         coherent = np.count_nonzero(self._sketch.coherence >= COHERENCE)
         return f"Miner: {counted(len(self.genes), 'gene')}", {
             "coherent": f"{coherent:,} reach {COHERENCE}",
-            "use": "mine(under, over, sets), genes",
+            "use": "mine(under, over, sets), genes, map()",
         }
 
 

@@ -1,6 +1,7 @@
 """A still heatmap, for places where no widget can run."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -43,22 +44,17 @@ def draw_heatmap(
         symbols: What to call the genes, matched by id.
         palette: "blue-red" or "green-red".
     """
-    if palette not in PALETTES:
-        raise ValueError(f"`palette` must be {' or '.join(map(repr, PALETTES))}, not {palette!r}.")
+    stops = light_stops(palette)
     if not tables or any(table.empty or table.shape != tables[0].shape for table in tables):
         raise ValueError("Give one or more tables of the same shape, none of them empty.")
     if {len(titles), len(limits)} - {0, len(tables)} or min(limits, default=1) <= 0:
         raise ValueError("`titles` and `limits` need one for each table, and limits are positive.")
     genes, samples = tables[0].axes
-    strips = [] if tracks is None else tracks_of(tracks)
-    columns = np.arange(0) if tracks is None else tracks.index.get_indexer(samples)
-    if (columns < 0).any():
-        raise ValueError("`tracks` needs a row for every sample. Its index must hold their ids.")
+    strips = strips_for(tracks, samples)
 
     top = _MARGIN + _LINE * (len(strips) + 1) + 6
     width = (_WIDTH + _GAP) // len(tables) - _GAP
-    sheet = _Sheet(_MARGIN + _WIDTH + _LABELS + _LEGEND, top + _HEIGHT + 90)
-    stops = PALETTES[palette]["light"]
+    sheet = Sheet(_MARGIN + _WIDTH + _LABELS + _LEGEND, top + _HEIGHT + 90)
     for index, table in enumerate(tables):
         values = table.to_numpy(np.float32)
         limit = limits[index] if limits else colour_limit(values)
@@ -67,8 +63,7 @@ def draw_heatmap(
         sheet.text(left, _MARGIN, title, 40)
         sheet.paste(_pixels(fractions(values, limit), width, stops), left, top, width, _HEIGHT)
         for row, strip in enumerate(strips, 1):
-            colours = np.array([[_rgb(strip["colours"][column]) for column in columns]], np.uint8)
-            sheet.paste(colours, left, _MARGIN + row * _LINE, width, _LINE - 2)
+            sheet.paste(strip_pixels(strip), left, _MARGIN + row * _LINE, width, _LINE - 2)
         sheet.sample_labels(list(map(str, samples)), left, top + _HEIGHT + 4, width)
         sheet.ramp(title, stops, f"{-limit:g}", f"{limit:g}")
     for row, strip in enumerate(strips, 1):
@@ -77,6 +72,32 @@ def draw_heatmap(
     called = genes if symbols is None else symbols.reindex(genes).fillna("")
     sheet.gene_labels([str(a or b) for a, b in zip(called, genes, strict=True)], top)
     return sheet.image.crop((0, 0, sheet.image.width, sheet.bottom + _MARGIN))
+
+
+def light_stops(palette: str) -> list[str]:
+    """A palette's colours on white."""
+    if palette not in PALETTES:
+        raise ValueError(f"`palette` must be {' or '.join(map(repr, PALETTES))}, not {palette!r}.")
+    return PALETTES[palette]["light"]
+
+
+def strips_for(tracks: pd.DataFrame | None, samples: "pd.Index[Any]") -> list[Track]:
+    """The annotations' colours for these samples, in their order."""
+    if tracks is None:
+        return []
+    columns = tracks.index.get_indexer(samples)
+    if (columns < 0).any():
+        raise ValueError("`tracks` needs a row for every sample. Its index must hold their ids.")
+    strips = tracks_of(tracks)
+    for strip in strips:
+        strip["labels"] = [strip["labels"][column] for column in columns]
+        strip["colours"] = [strip["colours"][column] for column in columns]
+    return strips
+
+
+def strip_pixels(strip: Track) -> NDArray[np.uint8]:
+    """A track as one row of RGB."""
+    return np.array([list(map(_rgb, strip["colours"]))], np.uint8)
 
 
 def _rgb(colour: str) -> list[int]:
@@ -90,7 +111,7 @@ def _pixels(shares: Values, width: int, stops: list[str]) -> NDArray[np.uint8]:
     return np.asarray(lookup[shrunk.astype(int) - MISSING_LEVEL])
 
 
-class _Sheet:
+class Sheet:
     """An image, and how far down its legend column and its drawing as a whole have reached."""
 
     def __init__(self, width: int, height: int) -> None:
@@ -120,7 +141,7 @@ class _Sheet:
         if step < 10:
             self.text(left + width / 2 - 30, top + 8, counted(len(labels), "sample"))
             return
-        lying = _Sheet(self.image.height - top, width)
+        lying = Sheet(self.image.height - top, width)
         for column, label in enumerate(labels):
             lying.text(0, width - (column + 0.5) * step, label, 12)
         self.image.paste(lying.image.transpose(Image.Transpose.ROTATE_270), (left, top))

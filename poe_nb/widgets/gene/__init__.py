@@ -1,0 +1,5 @@
+"""One gene's fit."""
+
+from poe_nb.widgets.gene.widget import GeneView
+
+__all__ = ["GeneView"]

@@ -1,0 +1,41 @@
+"""Mined sets in the form in which the browser draws them."""
+
+from typing import Any
+
+import numpy as np
+
+from poe_nb.analysis.gene_sets import GeneSets
+from poe_nb.fitting.scores import Scores
+from poe_nb.widgets.raster import packed
+
+_MEASURES = ["score", "coherence", "agreement"]
+
+
+def blocks_of(scores: Scores, found: GeneSets, shared_order: bool) -> list[dict[str, Any]]:
+    """One block a set. Genes and samples are positions in the study."""
+    table, settings = found.table, found.settings
+    rows = scores.genes.index.get_indexer(table["gene"])
+    # Only these rows are needed, and `scores.poe` would compute them all.
+    poe = scores.p_over.to_numpy()[rows] - scores.p_under.to_numpy()[rows]
+    measures = table[_MEASURES].to_numpy(object, na_value=None)
+    numbers, descriptions = table["set"].to_numpy(), table["description"].to_numpy()
+    # The miner returns pinned sets first, and those of named seeds next.
+    origins = [origin for origin in ("pinned", "seeds") for _ in settings.get(origin, [])]
+    blocks = []
+    for number, facts in enumerate(found.sets.to_dict("records"), 1):
+        inside = numbers == number
+        order = found.sample_order(None if shared_order else number)
+        columns = scores.samples.index.get_indexer(order)
+        blocks.append(
+            {
+                "genes": rows[inside].tolist(),
+                "descriptions": descriptions[inside].tolist(),
+                "measures": measures[inside].tolist(),
+                "order": columns.astype("<i4").tobytes(),
+                "matrix": packed(poe[inside][:, columns].astype(np.float32)),
+                "under": facts["under"],
+                "over": facts["over"],
+                "origin": origins[number - 1] if number <= len(origins) else "found",
+            }
+        )
+    return blocks
