@@ -21,7 +21,8 @@ class FocusedWidget(LabelledWidget):
         density_scale: "linear", or "sqrt", which lifts the low uniforms into view.
     """
 
-    gene = traitlets.Any().tag(
+    # Not `Any`, which would let None past the check.
+    gene = traitlets.TraitType[Any, Any](None).tag(
         sync=True,
         to_json=lambda gene, widget: int(widget._gene_ids.get_indexer([gene])[0]),
         from_json=lambda position, widget: widget._gene_ids[[position]].tolist()[0],

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import traitlets
+from pandas.api.types import is_list_like
 
 from poe_nb.analysis import mining
-from poe_nb.analysis.arguments import listed
 from poe_nb.analysis.gene_sets import GeneSets
 from poe_nb.fitting.scores import Scores
 from poe_nb.study.summary import counted
@@ -169,8 +169,9 @@ class MiningPlot(FocusedWidget):
                     setattr(self, name, value)
 
     def _choices_without(self, seed: Hashable) -> dict[str, Any]:
+        pinned = self._mine().settings.get("pinned", [])
         return {
-            "pinned": [genes for genes in map(listed, self.pinned) if genes[0] != seed],
+            "pinned": [genes for genes in pinned if genes[0] != seed],
             "seeds": [gene for gene in self.seeds if gene != seed],
             "dropped": [gene for gene in self.dropped if gene != seed],
         }
@@ -182,10 +183,8 @@ class MiningPlot(FocusedWidget):
     @traitlets.validate(*_SETTINGS)
     def _check_setting(self, proposal: Any) -> Any:
         name, value = proposal.trait.name, proposal.value
-        if name == "pinned":
-            value = [
-                listed(genes) if pd.api.types.is_list_like(genes) else genes for genes in value
-            ]
+        if name == "pinned":  # An Index or an array cannot be compared with the last question.
+            value = [list(genes) if is_list_like(genes) else genes for genes in value]
         found = self._mine(**{name: value})
         return list(found.settings.get(name, [])) if name in _CHOICES else value
 

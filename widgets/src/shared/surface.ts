@@ -36,6 +36,8 @@ export abstract class Surface {
   abstract rect(box: Box, colour: string): void;
   /** Stroke SVG path data. */
   abstract stroke(path: string, colour: string, width?: number): void;
+  /** Fill SVG path data. */
+  abstract fill(path: string, colour: string): void;
   /** Stretch a picture over the box, without smoothing. */
   abstract image(source: HTMLCanvasElement, box: Box): void;
   abstract clipped(box: Box, draw: () => void): void;
@@ -95,6 +97,11 @@ export class CanvasSurface extends Surface {
     this.pen.stroke(new Path2D(path));
   }
 
+  fill(path: string, colour: string): void {
+    this.pen.fillStyle = colour;
+    this.pen.fill(new Path2D(path));
+  }
+
   image(source: HTMLCanvasElement, { x, y, width, height }: Box): void {
     this.pen.drawImage(source, x, y, width, height);
   }
@@ -141,6 +148,10 @@ export class SvgSurface extends Surface {
 
   stroke(d: string, stroke: string, width = 1): void {
     this.parent.append(svg("path", { d, stroke, "stroke-width": width, fill: "none" }));
+  }
+
+  fill(d: string, fill: string): void {
+    this.parent.append(svg("path", { d, fill }));
   }
 
   image(source: HTMLCanvasElement, box: Box): void {
