@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from poe_nb.analysis.gene_fit import gene_fit as gene_fit
     from poe_nb.analysis.mining import Miner as Miner
     from poe_nb.analysis.mining import mine as mine
+    from poe_nb.analysis.mixture_trial import try_mixture as try_mixture
     from poe_nb.analysis.ordering import centred as centred
     from poe_nb.analysis.ordering import cluster as cluster
     from poe_nb.analysis.outcome.cox import cox as cox
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from poe_nb.widgets.heatmap import Heatmap as Heatmap
     from poe_nb.widgets.mining import MiningPlot as MiningPlot
     from poe_nb.widgets.mining.picture import draw_sets as draw_sets
+    from poe_nb.widgets.mixture import MixtureLab as MixtureLab
     from poe_nb.widgets.picture import draw_heatmap as draw_heatmap
     from poe_nb.widgets.profile_builder import ProfileBuilder as ProfileBuilder
 
@@ -55,6 +57,8 @@ _HOMES = {
     "read": "readers",
     "Study": "study",
     "Heatmap": "widgets.heatmap",
+    "MixtureLab": "widgets.mixture",
+    "try_mixture": "analysis.mixture_trial",
     "ProfileBuilder": "widgets.profile_builder",
     "explore": "widgets.explorer",
     "Comparison": "widgets.comparison.widget",

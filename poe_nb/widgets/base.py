@@ -35,6 +35,8 @@ class PoeWidget(anywidget.AnyWidget):
     """
 
     _bundle: ClassVar[str]
+    _prelude = ""
+    """Code that makes the widget's data, where the notebook has no name for it."""
 
     def __init__(self, **traits: Any) -> None:
         unknown = [name for name in traits if not self.has_trait(name)]
@@ -101,7 +103,7 @@ class PoeWidget(anywidget.AnyWidget):
 
     @answers
     def _code_text(self) -> str:
-        return self.code()
+        return f"{self._prelude}\n\n{self.code()}".lstrip()
 
     @answers
     def _csv_text(self) -> str:

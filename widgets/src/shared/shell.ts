@@ -33,10 +33,10 @@ export class Shell<State extends object> {
   }
 
   /** Show that Python is working, and show its error if it fails. */
-  async attempt(work: Promise<unknown>): Promise<void> {
+  async attempt(work: Promise<unknown>, shouldBeQuick = true): Promise<void> {
     this.root.ariaBusy = "true";
     this.say("");
-    const slow = setTimeout(() => this.say(WAITING), SLOW_MS);
+    const slow = setTimeout(() => shouldBeQuick && this.say(WAITING), SLOW_MS);
     await work.then(
       () => this.say(""),
       (error: Error) => this.say(error.message),
@@ -80,7 +80,7 @@ export class Shell<State extends object> {
     return exports.element;
   }
 
-  private codeMenu(): HTMLElement {
+  codeMenu(): HTMLElement {
     const code = h("pre.poe-code", { tabindex: 0 });
     const note = h("span.poe-quiet");
     const copy = button("Copy", () => {

@@ -1,0 +1,47 @@
+import type { Box } from "../shared/surface";
+import { TRACK_STEP } from "../shared/tracks";
+import type { Panel, Sheet } from "./state";
+
+export const MARGIN = 12;
+export const RISK_STEP = 17;
+export const CURVES_HEIGHT = 220;
+export const LEGEND_STEP = 17;
+const LEAST_UPRIGHT_CELL = 38;
+
+export interface Layout {
+  /** The rows of the list, and of the panel beside it. */
+  list: Box;
+  panel: Box;
+  step: number;
+  /** The left edges of the list's columns. */
+  states: number;
+  counts: number;
+  classes: number;
+  cell: number;
+  turned: boolean;
+  height: number;
+}
+
+export function layOut(width: number, sheet: Sheet, panel: Panel, tracks: number): Layout {
+  const genes = sheet.genes.length;
+  const step = sheet.rows.length > 16 ? 17 : 24;
+  const fitting = Math.min(52, Math.floor((width * 0.24) / Math.max(genes, 1)));
+  const turned = fitting < LEAST_UPRIGHT_CELL;
+  const cell = turned ? Math.max(Math.min(fitting, 24), 12) : fitting;
+  const strips = panel.kind === "samples" ? tracks : 0;
+  const top = Math.max(turned ? 84 : 50, 38 + strips * TRACK_STEP);
+  const states = MARGIN + 32 + 6.5 * String(3 ** genes).length;
+  const counts = states + genes * cell + 8;
+  const classes = counts + (width < 700 ? 64 : 104);
+  const right = classes + (sheet.classes.length ? Math.min(104, width * 0.12) : 0);
+  const height = sheet.rows.length * step;
+  const below = { samples: 32 + strips * LEGEND_STEP, annotation: 32, survival: 0, message: 0 };
+  const curves =
+    panel.kind === "survival" ? top + CURVES_HEIGHT + 56 + panel.curves.length * RISK_STEP : 0;
+  return {
+    list: { x: MARGIN - 4, y: top, width: right - MARGIN + 4, height },
+    panel: { x: right + 14, y: top, width: Math.max(width - right - 14 - MARGIN, 40), height },
+    ...{ step, states, counts, classes, cell, turned },
+    height: Math.max(top + height + Math.max(below[panel.kind], 32), curves, 130),
+  };
+}
