@@ -42,7 +42,7 @@ def draw_gene(
     rug_top = poe_top + _POE + _GAP // 2
     axis = rug_top + _RUG * len(colours) + 10
     sheet = Sheet(_LEFT + _WIDTH + _LEGEND, axis + 34)
-    sheet.text(_LEFT, 14, f"{fitted.label}   {fitted.description}", 100)
+    sheet.text(_LEFT, 14, ": ".join(filter(None, [fitted.label, fitted.description])), 100)
 
     sheet.image.paste(_densities(fitted, density_scale, stops), (_LEFT, _TOP))
     sheet.text(12, _TOP + _DENSITY / 2, "Density" if density_scale == "linear" else "Density, sqrt")

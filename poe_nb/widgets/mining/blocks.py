@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from poe_nb.analysis.gene_sets import GeneSets
 from poe_nb.fitting.scores import Scores
@@ -14,10 +15,10 @@ _MEASURES = ["score", "coherence", "agreement"]
 def blocks_of(scores: Scores, found: GeneSets, shared_order: bool) -> list[dict[str, Any]]:
     """One block a set. Genes and samples are positions in the study."""
     table, settings = found.table, found.settings
-    rows = scores.genes.index.get_indexer(table["gene"])
+    rows = scores.genes.index.get_indexer(pd.Index(table["gene"]))
     # Only these rows are needed, and `scores.poe` would compute them all.
     poe = scores.p_over.to_numpy()[rows] - scores.p_under.to_numpy()[rows]
-    measures = table[_MEASURES].to_numpy(object, na_value=None)
+    measures = table[_MEASURES].replace({np.nan: None}).to_numpy()
     numbers, descriptions = table["set"].to_numpy(), table["description"].to_numpy()
     # The miner returns pinned sets first, and those of named seeds next.
     origins = [origin for origin in ("pinned", "seeds") for _ in settings.get(origin, [])]

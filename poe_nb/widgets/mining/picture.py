@@ -11,7 +11,9 @@ from poe_nb.widgets.picture import Sheet, _pixels, light_stops, strip_pixels, st
 
 _LEFT, _WIDTH, _LEGEND, _LINE, _GAP = 104, 520, 180, 13, 12
 _MEASURES = {"score": ".1f", "coherence": ".2f", "agreement": ".2f"}
-_COLUMN = 62
+_COLUMN = 66
+_SPARE = 1000
+"""Room for a legend that is longer than the sets. What is not used is cut off."""
 
 
 def draw_sets(
@@ -35,7 +37,7 @@ def draw_sets(
     legends = strips_for(tracks, samples)
     lines = len(found.table) + len(found.sets) * (len(legends) + 2.5)
     right = _LEFT + _WIDTH + 8
-    sheet = Sheet(right + len(_MEASURES) * _COLUMN + _LEGEND, int(lines * _LINE) + 1000)
+    sheet = Sheet(right + len(_MEASURES) * _COLUMN + _LEGEND, int(lines * _LINE) + _SPARE)
     y = _GAP
     if found.sets.empty:
         sheet.text(_GAP, y, "No gene is coherent enough to seed a set.", 60)

@@ -1,7 +1,6 @@
 """The mining plot's state."""
 
 from collections.abc import Hashable
-from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -149,15 +148,16 @@ class MiningPlot(FocusedWidget):
         """What to pass to `poe.mine` for the traits, with these changes."""
         settings = {name: getattr(self, name) for name in _SETTINGS} | changes
         settings["genes"] = settings.pop("among")
-        return {name: value for name, value in settings.items() if name in _SLIDERS or value}
+        return {
+            name: _plain(value) for name, value in settings.items() if name in _SLIDERS or value
+        }
 
     def _mine(self, **changes: Any) -> GeneSets:
         """Checking a change and showing it ask the same question, so the last answer is kept."""
         with LOCK:
             arguments = self._arguments(changes)
             if self._last is None or self._last[0] != arguments:
-                # Copies, or a list that was changed in place would seem unchanged.
-                self._last = deepcopy(arguments), self._miner.mine(**arguments)
+                self._last = arguments, self._miner.mine(**arguments)
             return self._last[1]
 
     def _change(self, changes: dict[str, Any]) -> None:
@@ -183,8 +183,6 @@ class MiningPlot(FocusedWidget):
     @traitlets.validate(*_SETTINGS)
     def _check_setting(self, proposal: Any) -> Any:
         name, value = proposal.trait.name, proposal.value
-        if name == "pinned":  # An Index or an array cannot be compared with the last question.
-            value = [list(genes) if is_list_like(genes) else genes for genes in value]
         found = self._mine(**{name: value})
         return list(found.settings.get(name, [])) if name in _CHOICES else value
 
@@ -204,7 +202,7 @@ class MiningPlot(FocusedWidget):
 
     def _show_map(self, _change: object = None) -> None:
         places = self._miner.map(self.coherence, self.among or None)
-        places["gene"] = self._gene_ids.get_indexer(places["gene"])
+        places["gene"] = self._gene_ids.get_indexer(pd.Index(places["gene"]))
         highest = self._miner.genes[["under", "over"]].fillna(0).to_numpy().max()
         self._map = {"places": places.to_dict("list"), "highest": float(highest)}
 
@@ -222,7 +220,7 @@ class MiningPlot(FocusedWidget):
     @answers
     def _act_on_set(self, action: str, seed: int) -> None:
         """The set is named by its seed, because its number may have changed since the click."""
-        seeds = self._gene_ids.get_indexer(self._mine().sets["seed"]).tolist()
+        seeds = self._gene_ids.get_indexer(pd.Index(self._mine().sets["seed"])).tolist()
         if seed in seeds:
             act = {"pin": self.pin, "release": self.release, "drop": self.drop}[action]
             act(seeds.index(seed) + 1)
@@ -230,3 +228,9 @@ class MiningPlot(FocusedWidget):
     @answers
     def _grow_from(self, gene: int) -> None:
         self.reseed(self._gene_ids[gene])
+
+
+def _plain(value: Any) -> Any:
+    """Arrays and the like as fresh lists, which compare as a whole and cannot change later."""
+    many = is_list_like(value) and not isinstance(value, tuple)
+    return [_plain(item) for item in value] if many else value
