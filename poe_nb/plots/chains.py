@@ -48,7 +48,7 @@ def _panel(name: str, values: np.ndarray, lowest: bool) -> alt.Chart:
     title = heading(name.rstrip("_"), note)
     title.fontSize = 11
     colours = dict(zip(table["chain"].unique(), _CHAIN_COLOURS, strict=False))
-    return (
+    panel: alt.Chart = (
         chart_of(table)
         .mark_line(strokeWidth=1.2, point=values.shape[1] == 1)
         .encode(
@@ -62,3 +62,4 @@ def _panel(name: str, values: np.ndarray, lowest: bool) -> alt.Chart:
         )
         .properties(width=290, height=70, title=title)
     )
+    return panel

@@ -53,7 +53,7 @@ def mining(
         title = f"Set {number}: {facts['under']:.0%} under, {facts['over']:.0%} over"
         blocks.append(grid.stacked(layers, size, heading(title)))
     keys = grid.keys(grid.strips_of(fit, tracks, fit.samples.index), ("POE", stops, -1, 1))
-    return grid.side_by_side(alt.vconcat(*blocks, spacing=6), keys)
+    return grid.side_by_side(alt.vconcat(*blocks, spacing=10), keys)
 
 
 def profiles(fit: Scores, genes: Genes, *, tracks: Any = None, most: int = 27) -> alt.HConcatChart:
@@ -87,10 +87,11 @@ def profiles(fit: Scores, genes: Genes, *, tracks: Any = None, most: int = 27) -
 def _counts(shown: pd.DataFrame) -> alt.Chart:
     rows = np.arange(len(shown))
     bars = chart_of(shown.reset_index().assign(top=rows + 0.12, bottom=rows + 0.88, zero=0))
-    return bars.mark_rect(color=NEUTRAL).encode(
+    chart: alt.Chart = bars.mark_rect(color=NEUTRAL).encode(
         alt.X("expected:Q", axis=axis("Expected samples", tickCount=3)),
         alt.Y("top:Q", scale=span(0, len(shown), reverse=True), axis=None),
         x2="zero",
         y2="bottom",
         tooltip=["profile:O", "label:N", alt.Tooltip("expected:Q", format=".1f"), "samples:Q"],
     )
+    return chart

@@ -10,7 +10,7 @@ from poe_nb.analysis.arguments import sample_annotation
 from poe_nb.analysis.gene_fit import _curves, gene_fit
 from poe_nb.fitting.scores import Scores
 from poe_nb.model.mixture import Gene
-from poe_nb.plots.display import offline
+from poe_nb.plots.display import offline, own_colours
 from poe_nb.plots.parts import (
     NEUTRAL,
     OVER,
@@ -108,7 +108,7 @@ def density(fit: Scores, gene: Hashable, *, by: Any = None) -> alt.VConcatChart:
         alt.LayerChart(layer=upper, width=_WIDTH, height=210, title=heading(named, note)),
         alt.LayerChart(layer=lower, width=_WIDTH, height=120),
     ]
-    return offline(alt.vconcat(*panels, spacing=6).resolve_scale(color="independent"))
+    return offline(alt.vconcat(*panels, spacing=6, resolve=own_colours()))
 
 
 def _densities(

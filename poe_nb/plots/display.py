@@ -12,7 +12,7 @@ AnyChart = TypeVar("AnyChart", bound=alt.TopLevelMixin)
 _MIME_TYPE = "application/vnd.vegalite.v5+json"
 _SCHEMA = "https://vega.github.io/schema/vega-lite/v5.json"
 _DENSITY = 2
-_COMPOSING = ("__add__", "__and__", "__or__", "facet", "repeat")
+_COMPOSING = ("__add__", "facet", "repeat")
 
 
 def offline(chart: AnyChart) -> AnyChart:
@@ -23,14 +23,29 @@ def offline(chart: AnyChart) -> AnyChart:
     """
     if not isinstance(chart, alt.TopLevelMixin):
         raise TypeError(f"Expected an Altair chart, not this {type(chart).__name__}.")
-    copy: Any = chart.copy(deep=False)  # type: ignore[attr-defined]
+    copy: Any = chart.copy(deep=False)
     if not isinstance(copy, _Offline):
         # Altair refuses attributes that are not in its schema.
-        object.__setattr__(copy, "__class__", _offline_class(type(copy)))
+        object.__setattr__(copy, "__class__", _offline_class(copy.__class__))
     return copy  # type: ignore[no-any-return]
 
 
+def own_colours() -> alt.Resolve:
+    """For a compound chart, each of whose parts keeps its own colour scale and legend."""
+    return alt.Resolve(
+        scale=alt.ScaleResolveMap(color="independent"),
+        legend=alt.LegendResolveMap(color="independent"),
+    )
+
+
 class _Offline:
+    # Altair would merge the two sides' colour scales, which here mean different things.
+    def __or__(self: Any, other: Any) -> Any:
+        return offline(alt.hconcat(self, other, resolve=own_colours()))
+
+    def __and__(self: Any, other: Any) -> Any:
+        return offline(alt.vconcat(self, other, resolve=own_colours()))
+
     def _repr_mimebundle_(self: Any, *args: Any, **kwargs: Any) -> Any:
         if alt.renderers.active != "default":
             return alt.TopLevelMixin._repr_mimebundle_(self, *args, **kwargs)

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from poe_nb.analysis.arguments import listed, sample_annotation
-from poe_nb.plots.display import offline
-from poe_nb.plots.parts import axis, chart_of, naming_axis, ramp, span, track_colour
+from poe_nb.plots.display import offline, own_colours
+from poe_nb.plots.parts import INK, axis, chart_of, naming_axis, ramp, span, track_colour
 from poe_nb.study.summary import counted
 from poe_nb.widgets.colours import PALETTES
 from poe_nb.widgets.picture import _pixels
@@ -63,7 +63,7 @@ def cells(
     if rows is not None and height / down >= _LEAST_NAMED:
         side = naming_axis(rows, labelLimit=170)
     corners = {"left": 0, "right": across, "top": 0, "bottom": down, "url": _url(pixels, size)}
-    return (
+    picture: alt.Chart = (
         chart_of(pd.DataFrame([corners]))
         .mark_image(aspect=False, smooth=False, aria=False)
         .encode(
@@ -74,6 +74,7 @@ def cells(
             url="url:N",
         )
     )
+    return picture
 
 
 def keys(strips: list[Track], *bars: tuple[str, list[str], float, float]) -> alt.LayerChart:
@@ -100,7 +101,7 @@ def track_layers(strips: list[Track], *, named: bool = True) -> list[alt.Chart]:
             chart_of(runs)
             .mark_rect(aria=False)
             .encode(
-                alt.Color("colour:N", scale=None),
+                alt.Color("colour:N", scale=None, legend=None),
                 x="left:Q",
                 x2="right",
                 y=alt.value(top),
@@ -111,7 +112,7 @@ def track_layers(strips: list[Track], *, named: bool = True) -> list[alt.Chart]:
         layers.append(bands)
         if named:
             name = chart_of(pd.DataFrame({"name": [strip["name"]]})).mark_text(
-                style="guide-label", align="right", fontSize=10, limit=120, aria=False
+                color=INK, align="right", fontSize=10, limit=120, aria=False
             )
             layers.append(name.encode(text="name:N", x=alt.value(-5), y=alt.value(top + ROW // 2)))
     return layers
@@ -119,13 +120,15 @@ def track_layers(strips: list[Track], *, named: bool = True) -> list[alt.Chart]:
 
 def stacked(layers: list[alt.Chart], size: tuple[int, int], title: Any) -> alt.LayerChart:
     """Layers over one matrix, each with its own colours."""
-    chart = alt.LayerChart(layer=layers, width=size[0], height=size[1], title=title)
-    return chart.resolve_scale(color="independent")
+    width, height = size
+    return alt.LayerChart(
+        layer=layers, width=width, height=height, title=title, resolve=own_colours()
+    )
 
 
 def side_by_side(*panels: Any) -> alt.HConcatChart:
     """The finished chart."""
-    return offline(alt.hconcat(*panels, spacing=10).resolve_scale(color="independent"))
+    return offline(alt.hconcat(*panels, spacing=10, resolve=own_colours()))
 
 
 def _url(pixels: NDArray[np.uint8], size: tuple[int, int]) -> str:

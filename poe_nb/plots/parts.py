@@ -1,7 +1,7 @@
 """What the charts share: their data, titles, axes and colours.
 
 Users' labels are only ever values. As field names, Vega-Lite would read them as paths.
-Nothing sets a text colour or a `config`, so a chart follows the theme and can be concatenated.
+No text colour or `config` is fixed, so a chart follows the theme and can be concatenated.
 """
 
 import json
@@ -17,7 +17,9 @@ from poe_nb.widgets.tracks import Track
 # The middle stops of the two themes, which show on white and on black alike.
 UNDER, OVER = PALETTES["blue-red"]["light"][1], PALETTES["blue-red"]["dark"][3]
 NEUTRAL = MISSING
-MOST_IN_LEGEND = 14
+# A theme colours the text of axes and legends, but not text marks.
+INK = alt.ExprRef("luminance(background) < 0.2 ? 'white' : 'black'")
+_MOST_IN_LEGEND = 14
 
 
 def chart_of(table: pd.DataFrame) -> alt.Chart:
@@ -66,7 +68,7 @@ def keyed(field: str, title: str | None, colours: dict[str, str], **legend: Any)
     return alt.Color(
         f"{field}:N",
         scale=alt.Scale(domain=list(colours), range=list(colours.values())),
-        legend=alt.Legend(title=title, symbolOpacity=1, symbolLimit=MOST_IN_LEGEND, **legend),
+        legend=alt.Legend(title=title, symbolOpacity=1, symbolLimit=_MOST_IN_LEGEND, **legend),
     )
 
 

@@ -47,7 +47,9 @@ def platforms(
 
 def _points(table: pd.DataFrame) -> alt.Chart:
     # In their own order, the last study's points would hide the others'.
-    return chart_of(table.sample(frac=1, random_state=0)).mark_circle(size=22, opacity=0.8)
+    shuffled = chart_of(table.sample(frac=1, random_state=0))
+    points: alt.Chart = shuffled.mark_circle(size=22, opacity=0.8)
+    return points
 
 
 def _maps(combined: Combined, samples: pd.DataFrame, pair: tuple[str, str]) -> list[alt.Chart]:
@@ -85,6 +87,6 @@ def _gene(
             )
             .properties(width=_SIDE, height=56 * len(studies))
         )
-    label = gene_labels(combined.shared)[combined.with_threshold(-1).gene_id(gene)]
+    label = gene_labels(combined.shared).to_dict()[combined.with_threshold(-1).gene_id(gene)]
     panels[0].title = heading(f"{label} across the studies")
     return panels

@@ -6,7 +6,7 @@ import pandas as pd
 
 from poe_nb.analysis.outcome.kaplan_meier import Survival
 from poe_nb.plots.display import offline
-from poe_nb.plots.parts import axis, chart_of, heading, naming_axis, span, track_colour
+from poe_nb.plots.parts import INK, axis, chart_of, heading, naming_axis, span, track_colour
 from poe_nb.widgets.tracks import track
 
 _WIDTH = 480
@@ -61,7 +61,7 @@ def kaplan_meier(
     rows = span(0, len(names), reverse=True)
     at_risk = (
         chart_of(pd.DataFrame(numbers))
-        .mark_text(style="guide-label", fontSize=10)
+        .mark_text(color=INK, fontSize=10)
         .encode(
             alt.X("time:Q", scale=scale, axis=None),
             alt.Y("row:Q", scale=rows, axis=naming_axis(names, offset=12, labelLimit=140)),

@@ -48,7 +48,8 @@ def test_exports_survives_a_reload_and_closes(notebook):
     notebook.run(SETUP)
     widget = notebook.show("view = poe.Comparison(merged, 'g0'); display(view); view")
     svg = ElementTree.fromstring(notebook.export(widget, "SVG"))
-    assert {MARKUP, FORMULA} <= {node.text for node in svg.iter()}
+    # Long labels end in an ellipsis.
+    assert {MARKUP[:14], FORMULA} <= {(node.text or "")[:14] for node in svg.iter()}
     assert Image.open(BytesIO(notebook.export(widget, "PNG"))).width > 2000
     assert f"'{FORMULA}:s1" in notebook.export(widget, "CSV").decode()
     widget.get_by_role("button", name="Code").click()

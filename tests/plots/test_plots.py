@@ -149,6 +149,25 @@ def test_a_changed_chart_still_draws_offline_and_changes_no_setting(tmp_path):
     assert "text/html" in rule._repr_mimebundle_()
 
 
+def test_charts_side_by_side_keep_their_own_legends():
+    both = plots.clustered(planted_scores(), tracks=["group", "age"]) & (
+        plots.mixture() | plots.kaplan_meier(survival())
+    )
+    assert {"group", "age", "Class", "Group"} <= set(texts(both))
+
+
+def test_matrices_can_be_concatenated_by_altair_itself():
+    both = alt.vconcat(plots.clustered(planted_scores()), plots.kaplan_meier(survival()))
+    assert {"group", "Group"} <= set(texts(both))
+
+
+@pytest.mark.parametrize(("background", "ink"), [("white", "black"), ("#333", "white")])
+def test_numbers_at_risk_stand_out_from_the_background(background, ink):
+    chart = plots.kaplan_meier(survival()).properties(background=background)
+    svg = ElementTree.fromstring(vegalite_to_svg(chart.to_dict(), vl_version="5.20"))
+    assert [node.get("fill") for node in svg.iter() if node.text == "11"] == [ink]
+
+
 def test_a_renderer_that_the_user_chose_is_used():
     with alt.renderers.enable("json"):
         assert "application/json" in plots.mixture()._repr_mimebundle_()[0]

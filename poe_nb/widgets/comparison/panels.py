@@ -73,7 +73,7 @@ def mixing(combined: Combined, before: str) -> dict[str, Any]:
 
 def _case_mix(study: str, facts: "pd.Series[Any]", reference: str) -> str:
     signs = [facts["annotations"], "expression" * bool(facts["shift"] > facts["limit"])]
-    return f"{study} differs from {reference} in {' and in '.join(filter(None, signs))}"
+    return f"{study} differs from {reference} ({', '.join(filter(None, signs))})"
 
 
 def _numbers(values: Any) -> list[float | None]:

@@ -8,7 +8,7 @@ from poe_nb.analysis.combining.result import Combined
 TITLES = {
     "original": "Original scale",
     "z_score": "Z-scores",
-    "separate": "Each study’s own POE",
+    "separate": "Separate POE",
     "combined": "Combined POE",
 }
 BEFORE = ["original", "z_score", "separate"]

@@ -2,9 +2,9 @@ import { bin, extent, max, range } from "d3-array";
 import { format } from "d3-format";
 import { scaleLinear } from "d3-scale";
 import type { Kernel } from "../shared/kernel";
-import { Legend, type LegendEntry } from "../shared/legend";
+import { Legend } from "../shared/legend";
 import type { Box, Surface } from "../shared/surface";
-import { counted, whole } from "../shared/text";
+import { counted } from "../shared/text";
 import type { Layout } from "./layout";
 import type { State } from "./state";
 
@@ -44,7 +44,7 @@ export function draw(surface: Surface, layout: Layout, kernel: Kernel<State>) {
   legend.tracks(kernel.get("_tracks").slice(0, 1));
   shares(surface, layout.shares, kernel);
   histogram(surface, layout.histogram, kernel);
-  return { dots, keys: legend.entries as LegendEntry[] };
+  return { dots, keys: legend.entries };
 }
 
 export function circle(x: number, y: number, radius: number): string {
@@ -89,7 +89,11 @@ function strip(surface: Surface, box: Box, kernel: Kernel<State>, side: number):
     surface.text(name, box.x + 6, top + 9, style);
     if (side || !differs[study]) return;
     const after = box.x + 14 + Math.min(surface.measure(name, style), style.room);
-    surface.text("case mix differs", after, top + 9, { ...style, colour: CAUTION });
+    surface.text("case mix differs", after, top + 9, {
+      ...style,
+      colour: CAUTION,
+      room: box.x + box.width - after,
+    });
   });
   // The top of each row is left to the study's name.
   const y = (height: number) => box.y + row * (Math.floor(height) + 0.24 + 0.8 * (height % 1));
@@ -124,7 +128,7 @@ function shares(surface: Surface, box: Box, kernel: Kernel<State>): void {
   const titles = Object.entries(kernel.get("_studies").titles);
   const step = (box.height - 16) / titles.length;
   const chance = Math.round(box.x + shares.perfect * box.width) + 0.5;
-  caption(surface, box, box.width < 160 ? "Own-study neighbours" : "Neighbours from own study");
+  caption(surface, box, box.width < 160 ? "Own neighbours" : "Neighbours from own study");
   titles.forEach(([scale, title], row) => {
     const y = box.y + row * step;
     const colour = maps.some((shown) => shown.scale === scale) ? ink : muted;
@@ -153,16 +157,12 @@ function histogram(surface: Surface, box: Box, kernel: Kernel<State>): void {
   const [tallest, base] = [max(bins, ({ length }) => length) || 1, box.y + box.height];
   const bars = (colour: string) => {
     for (const { x0 = 0, x1 = 0, length } of bins) {
-      const height = length && Math.max(1, (length / tallest) * box.height);
+      const height = length && Math.max(1, (length / tallest) * (box.height - 12));
       surface.rect({ x: x(x0), y: base - height, width: x(x1) - x(x0), height }, colour);
     }
   };
   const cut = x(threshold);
-  caption(
-    surface,
-    box,
-    box.width < 160 ? "Reproducibility" : `Reproducibility of ${whole(known.length)} genes`,
-  );
+  caption(surface, box, box.width < 160 ? "Reproducibility" : "Reproducibility of the genes");
   bars(rule);
   surface.clipped({ ...box, x: cut, width: box.x + box.width - cut }, () => bars(accent));
   for (const value of x.ticks(3)) {
@@ -170,6 +170,9 @@ function histogram(surface: Surface, box: Box, kernel: Kernel<State>): void {
     surface.text(tick(value), x(value), base + 11, style);
   }
   const own = correlations[kernel.get("_gene_panel").position];
-  if (own !== null)
-    surface.stroke(`M${x(own) - 1.5},${base - 14}h3l-1.5,3zv0M${x(own)},${base - 12}v12`, ink, 1.5);
+  if (own === null) return;
+  surface.stroke(`M${x(own)},${box.y}V${base}`, ink);
+  const right = x(own) > box.x + box.width - 56;
+  const style = { align: right ? "end" : "start", size: 10 } as const;
+  surface.text("this gene", x(own) + (right ? -4 : 4), box.y + 4, style);
 }

@@ -13,7 +13,7 @@ import "./comparison.css";
 const BEFORE: Option[] = [
   ["original", "Original"],
   ["z_score", "Z-scores"],
-  ["separate", "Own POE"],
+  ["separate", "Separate POE"],
 ];
 
 const HELP: [string, string][] = [
@@ -54,7 +54,7 @@ export default defineWidget<State>("comparison", (shell) => {
   });
   const step = geneStepper(shell);
   shell.footer.append(
-    ...[summary, clear, h("div.poe-spacer"), h("span.poe-quiet", {}, "Next gene:")],
+    ...[summary, clear, h("div.poe-spacer"), h("span.poe-quiet.poe-wide", {}, "Next gene:")],
     button("More reproducible", () => step(-1)),
     button("Less reproducible", () => step(1)),
   );
@@ -105,7 +105,7 @@ function thresholdBar(shell: Shell<State>): HTMLElement {
   // An answer to an earlier position must not pull the handle back.
   kernel.watch(["threshold"], () => sliding || show(kernel.get("threshold")));
   kernel.watch(["_mixing_panel"], () => {
-    const genes = counted(correlations.length, "shared gene");
+    const genes = counted(correlations.length, "gene");
     kept.textContent = `keeps ${whole(kernel.get("_mixing_panel").kept)} of ${genes}`;
   });
   return h("div.poe-threshold", {}, h("span", {}, label), slider, value, kept);

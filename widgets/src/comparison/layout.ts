@@ -34,7 +34,7 @@ export function layOut(width: number, studies: number): Layout {
     maps,
     legend: { ...column, y: 37, height: strips[0].height + 48 },
     shares: { ...column, y: maps[0].y, height: 128 },
-    histogram: { ...column, y: maps[0].y + MAP - 66, height: 50 },
+    histogram: { ...column, y: maps[0].y + MAP - 76, height: 60 },
     height: maps[0].y + MAP + MARGIN,
   };
 }
