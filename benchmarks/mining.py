@@ -63,11 +63,11 @@ def lone_genes(genes, samples):
 def in_python(scores):
     """The baseline, and the times of a miner on its own, in seconds."""
     baseline = min(seconds(np.exp, scores.p_over.to_numpy()) for _ in range(5))
-    prepare = min(seconds(poe.Miner, scores) for _ in range(2))
+    prepare = seconds(poe.Miner, scores)
     miner = poe.Miner(scores)
     moves = [
         seconds(miner.mine, under, over, sets, coherence=threshold, agreement=threshold)
-        for under, over in [(0.05, 0.15), (0, 0.1), (0.3, 0.3)]
+        for under, over in [(0.05, 0.15), (0.3, 0.3)]
         for sets in (4, 8)
         for threshold in (0.2, 0.5, 0.8)
     ]
@@ -120,7 +120,6 @@ def main():
     ):
         notebook.run(f"import sys; sys.path.insert(0, {str(HERE)!r}); from mining import *")
         report(notebook, "leukaemia", "poe.fit(poe.datasets.leukemia(), progress=False)")
-        report(notebook, "no company", "lone_genes(12_625, 128)")
         report(notebook, "no company", "lone_genes(20_000, 1_000)")
 
 

@@ -7,7 +7,14 @@ from scipy import integrate, stats
 
 import poe_nb as poe
 
-PARAMETERS = dict(mu=7.0, sigma=0.5, pi_under=0.1, pi_over=0.2, kappa_under=3.0, kappa_over=5.0)
+PARAMETERS = {
+    "mu": 7.0,
+    "sigma": 0.5,
+    "pi_under": 0.1,
+    "pi_over": 0.2,
+    "kappa_under": 3.0,
+    "kappa_over": 5.0,
+}
 
 
 def one_gene(values, alpha=0.0, **parameters):

@@ -202,9 +202,12 @@ export class GeneChart {
     const selected = new Set(this.look.selected);
     for (const chosen of [false, true]) {
       const opacity = chosen ? 1 : selected.size ? 0.16 : 0.85;
+      const shade = new Map(
+        [...new Set(colours ?? [muted])].map((own) => [own, faded(legible(own, dark), opacity)]),
+      );
       for (const sample of this.fit.ascending) {
-        if (selected.has(sample) !== chosen) continue;
-        visit(sample, faded(legible(colours?.[sample] ?? muted, dark), opacity));
+        if (selected.has(sample) === chosen)
+          visit(sample, shade.get(colours?.[sample] ?? muted) ?? muted);
       }
     }
   }

@@ -1,4 +1,4 @@
-import { least, max, range } from "d3-array";
+import { least, max, range, sort } from "d3-array";
 import { scaleSqrt } from "d3-scale";
 import { circle, faded } from "../gene/chart";
 import { percent } from "../gene/fit";
@@ -71,12 +71,12 @@ export class GeneMap {
     surface.stroke(hairs, faded(accent, 0.55));
     // A set's number stands on a stalk, so that it hides neither its place nor another number.
     const heads: number[][] = [];
-    for (const { under, over } of sets) {
-      const foot = [x(over), y(under)];
-      const [dx, dy] = [foot[0] < area.x + area.width / 2 ? 1 : -1, foot[1] < area.y + 70 ? 1 : -1];
-      const head = [foot[0], foot[1] + 15 * dy];
-      while (heads.some(([a, b]) => Math.hypot(a - head[0], b - head[1]) < 15)) head[0] += dx;
-      heads.push(head);
+    const way = x(max(sets, ({ over }) => over) ?? 0) < area.x + 0.7 * area.width ? 1 : -1;
+    for (const index of sort(range(sets.length), (index) => way * sets[index].over)) {
+      const foot = [x(sets[index].over), y(sets[index].under)];
+      const head = [foot[0], foot[1] + (foot[1] < area.y + 30 ? 15 : -15)];
+      while (heads.some(([a, b]) => Math.hypot(a - head[0], b - head[1]) < 15)) head[0] += way;
+      heads[index] = head;
       surface.stroke(`M${foot}L${head}`, ink, 0.8);
     }
     heads.forEach(([left, top], index) => {

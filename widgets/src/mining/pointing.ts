@@ -33,9 +33,9 @@ export function followGestures(view: View, search: HTMLElement): void {
   const onTick = (cursor: Cursor, [x]: Point) => x < cursor.block.box.x + TICK_BOX - 2;
 
   const show = (cursor?: Cursor) => {
+    if (cursor ?? view.cursor ?? view.marked !== undefined) figure.redraw();
     [view.cursor, view.marked] = [cursor, undefined];
     tooltip.hide();
-    figure.redraw();
   };
 
   const describe = ({ block, row, places }: Cursor, at: Point) => {
@@ -111,6 +111,7 @@ export function followGestures(view: View, search: HTMLElement): void {
       if (!at) return;
       figure.canvas.style.cursor = onMap(at) ? "crosshair" : cursor || entryAt(at) ? "pointer" : "";
       view.marked = sampleInFit(at);
+      if (view.marked !== undefined) figure.redraw();
       if (cursor && onTick(cursor, at)) tooltip.show(...at, "Choose for the profile", "", []);
       else if (cursor) describe(cursor, at);
       else if (onMap(at)) describePlace(at);

@@ -23,7 +23,6 @@ export class Settings {
   readonly element = h("div.poe-sliders");
   /** The largest proportion on the sliders and on the map. */
   readonly reach: number;
-  onChange = () => {};
   private ahead: Partial<Sliders> = {};
   private readonly shows: (() => void)[] = [];
   private readonly send: (wanted: Partial<Sliders>) => Promise<void>;
@@ -44,7 +43,7 @@ export class Settings {
     );
   }
 
-  get(name: Name): number {
+  private get(name: Name): number {
     return this.ahead[name] ?? this.shell.kernel.get(name);
   }
 
@@ -60,7 +59,6 @@ export class Settings {
 
   private show(): void {
     for (const show of this.shows) show();
-    this.onChange();
   }
 
   private slider(name: Name, label: string, meaning: string): HTMLElement {

@@ -57,14 +57,13 @@ export class View {
     this.gene = new GenePanel(kernel, true);
     this.figure = new Figure(LABEL, (...given) => this.draw(...given), kernel.closed);
     const redraw = () => this.figure.redraw();
-    settings.onChange = redraw;
     kernel.watch(["_blocks"], () => {
       this.blocks = kernel.get("_blocks").map((set, index) => new Block(set, index + 1));
       this.cursor = undefined;
     });
     kernel.watch(["_blocks", "_tracks", "show_gene", "shared_order"], () => this.resize());
     kernel.watch(["_map", "_gene_fit", "gene", "genes", "palette", "density_scale"], redraw);
-    kernel.watch(["selected_genes", "selected_samples"], redraw);
+    kernel.watch(["under", "over", "selected_genes", "selected_samples"], redraw);
   }
 
   /** A page that shrank during a drag could scroll, and take the slider from under the pointer. */
@@ -102,7 +101,7 @@ export class View {
   private draw(surface: Surface, bounds: Box, onScreen: boolean): void {
     const { kernel } = this;
     const palette = new Palette(kernel.get("_colours"), kernel.get("palette"), surface.theme.dark);
-    const side = Math.round(Math.min(Math.max(0.28 * bounds.width, 180), 300));
+    const side = Math.round(Math.min(Math.max(0.28 * bounds.width, 200), 300));
     const divider = bounds.width - side - 2 * MARGIN;
     this.drawSets(surface, divider - 2 * MARGIN, palette);
     surface.rect({ ...bounds, x: divider, width: 1 }, surface.theme.rule);
@@ -115,7 +114,7 @@ export class View {
       return { x: divider + MARGIN, y: y - height - RULE, width: side, height };
     };
     this.map = new GeneMap(kernel.get("_map").places, section(MAP), this.settings.reach);
-    const wanted = { under: this.settings.get("under"), over: this.settings.get("over") };
+    const wanted = { under: kernel.get("under"), over: kernel.get("over") };
     this.map.draw(surface, wanted, kernel.get("_blocks"));
     const box = section(this.geneHeight() + GENE_BUTTONS);
     this.gene.draw(surface, { ...box, height: this.geneHeight() }, kernel.get("show_gene"));
