@@ -104,6 +104,7 @@ def density(fit: Scores, gene: Hashable, *, by: Any = None) -> alt.VConcatChart:
     note = f"{counted(len(samples), 'sample')}: {result.under:.0%} under, {result.over:.0%} over"
     censored = int(result.histogram["censored"].sum())
     note += f"; {censored:,} on a floor or a ceiling (amber)" * bool(censored)
+    note += "; no fitted mixture" * (result.parameters is None)
     panels = [
         alt.LayerChart(layer=upper, width=_WIDTH, height=210, title=heading(named, note)),
         alt.LayerChart(layer=lower, width=_WIDTH, height=120),
