@@ -112,6 +112,8 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         return [part for part in parts if part is not None and part.comm is not None]
 
     def _follow(self, name: str, value: Any) -> None:
+        if name == "gene" and value not in self.selected_genes:
+            self.selected_genes = [value]
         if name not in SHARED:
             return
         fresh = set(value) if name == "selected_genes" else set()
@@ -126,13 +128,6 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         """Take a part's value without handing it back to be checked."""
         with self.cross_validation_lock:
             self.set_trait(name, value)
-
-    def _show_gene(self, change: Any) -> None:
-        if change.new is None:
-            return
-        self.gene_view.gene = change.new
-        if change.new not in self.selected_genes:
-            self.selected_genes = [change.new]
 
     def _open(self, data: Any, source: str) -> None:
         """Put data on screen. `source` is the code that gives it."""
@@ -168,7 +163,7 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
 
     def _describe(self, labelled: Study | Scores, from_file: bool) -> None:
         header, about = self._header, getattr(labelled, "about", {})
-        studies = ", ".join(getattr(labelled, "studies", []))
+        studies = " + ".join(getattr(labelled, "studies", []))
         with header.hold_sync():
             header.title = getattr(labelled, "name", "") or studies or "Expression study"
             header.size = size_of(labelled)
@@ -193,7 +188,7 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         old = self.builder
         genes, merged = (old.genes, old.merged) if old else (self._genes, {})
         self._remove(_PARTS[1:])
-        self._add("mining", MiningPlot(scores, show_gene=False))
+        self._add("mining", MiningPlot(scores))
         seeds = self.mining.table().groupby("set")["gene"].first().tolist()
         genes = seeds[:_FIRST_GENES] if genes is None else genes
         self._add("builder", ProfileBuilder(scores, genes, merged=merged))
@@ -201,8 +196,8 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         self._add("gene_view", GeneView(scores, gene=first))
         for part in (self.builder, self.mining):
             self._links.join(part, ("genes",))
-        for part in (self.mining, self.gene_view):
-            part.observe(self._show_gene, "gene")
+        for part in (self.gene_view, self.mining):
+            self._links.join(part, ("gene",))
         self.set_trait("fit", scores)
 
     def _add(self, name: str, part: LabelledWidget) -> None:

@@ -31,7 +31,7 @@ def events(samples: pd.DataFrame) -> list[Hashable]:
     ]
 
 
-def likely_outcome(samples: pd.DataFrame) -> dict[str, Hashable]:
+def likely_outcome(samples: pd.DataFrame) -> dict[str, Any]:
     """The "time" and "event" whose names say so. Between several, a guess could mispair them."""
     found = {
         "time": [name for name in times(samples) if _TIME.search(str(name))],

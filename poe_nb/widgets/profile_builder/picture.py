@@ -48,10 +48,10 @@ def draw_builder(sheet: dict[str, Any], panel: dict[str, Any], palette: str) -> 
         _write(pen, left, _MARGIN, panel["title"])
         step = _PANEL / len(panel["groups"])
         for column, group in enumerate(panel["groups"]):
-            x = left + (column + 0.5) * step
-            _write(pen, x, _TOP - 10, group[: int(step / 7)], "mm")
+            middle = left + (column + 0.5) * step
+            _write(pen, middle, _TOP - 10, group[: int(step / 7)], "mm")
             for index, own in enumerate(panel["counts"]):
-                _write(pen, x, _TOP + index * _ROW + 9, f"{own[column]:.1f}", "mm")
+                _write(pen, middle, _TOP + index * _ROW + 9, f"{own[column]:.1f}", "mm")
     elif panel["kind"] == "survival":
         _draw_curves(pen, left, panel)
     else:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import traitlets
 
-from poe_nb.analysis.arguments import require_scores, sample_annotation
+from poe_nb.analysis.arguments import listed, require_scores, sample_annotation
 from poe_nb.analysis.classifier import Classifier
 from poe_nb.analysis.outcome.kaplan_meier import Survival, kaplan_meier
 from poe_nb.analysis.profiles import Profiles
@@ -82,7 +82,8 @@ class ProfileBuilder(LabelledWidget):
         first = next(iter(default_tracks(self._given) or self._given.columns), None)
         traits = {"annotation": first, **annotations.likely_outcome(self._given), **traits}
         # These are checked against the genes, and so are set after them.
-        later = {key: traits.pop(key) for key in ("merged", "selected_profiles") if key in traits}
+        later = {"genes": genes}
+        later |= {key: traits.pop(key) for key in ("merged", "selected_profiles") if key in traits}
         super().__init__(fit, **traits)
         self.observe(self._change_genes, "genes")
         self.observe(self._classify, ["merged", "rest"])
@@ -91,7 +92,7 @@ class ProfileBuilder(LabelledWidget):
         self.observe(self._drop_stale_profiles, "selected_samples")
         try:
             self._classify()
-            for name, value in {"genes": genes, **later, "page": self.page}.items():
+            for name, value in later.items():
                 setattr(self, name, value)
         except Exception:
             self.close()
@@ -108,14 +109,14 @@ class ProfileBuilder(LabelledWidget):
         """
         if self.profiles is None:
             return pd.DataFrame()
-        listed = self._listed(self.profiles)
+        rows = self._listed(self.profiles)
         if self.view == "survival":
             return self._survival(self.profiles).curves.set_index("group")
         if self.view == "annotation":
-            return pd.concat([listed, self._against(self.profiles).loc[listed.index]], axis=1)
+            return pd.concat([rows, self._against(self.profiles).loc[rows.index]], axis=1)
         whole = self.listing == "all"
         values = (
-            self.profiles.probabilities if whole else self.profiles.probabilities_of(listed.index)
+            self.profiles.probabilities if whole else self.profiles.probabilities_of(rows.index)
         )
         classes = [self.classes] if self.classifier and self.classes is not None else []
         return pd.concat([self.profiles.best, *classes, values], axis=1).rename_axis("sample")
@@ -147,9 +148,7 @@ class ProfileBuilder(LabelledWidget):
 
     @traitlets.validate("selected_profiles")
     def _check_profiles(self, proposal: Any) -> list[int]:
-        nothing = proposal.value is None or (
-            hasattr(proposal.value, "__len__") and not len(proposal.value)
-        )
+        nothing = proposal.value is None or not listed(proposal.value)
         return [] if nothing else self._required().select(proposal.value)
 
     @traitlets.validate(*_ROLES)
@@ -216,13 +215,13 @@ class ProfileBuilder(LabelledWidget):
     # What is on screen
 
     def _listed(self, profiles: Profiles) -> pd.DataFrame:
-        listed = panels.listed_profiles(profiles, str(self.listing))
+        rows = panels.listed_profiles(profiles, str(self.listing))
         if not self.merged:
-            return listed
-        owners = pd.Series(self.rest, listed.index)
+            return rows
+        owners = pd.Series(self.rest, rows.index)
         for name, numbers in self.merged.items():
-            owners[listed.index.isin(numbers)] = name
-        return listed.assign(**{"class": owners})
+            owners[rows.index.isin(numbers)] = name
+        return rows.assign(**{"class": owners})
 
     def _in_quartiles(self) -> bool:
         name = self.annotation
@@ -264,9 +263,9 @@ class ProfileBuilder(LabelledWidget):
         return {"options": list(dict.fromkeys([*places, chosen])), "chosen": chosen}
 
     def _show_profiles(self, profiles: Profiles) -> None:
-        listed = self._listed(profiles)
-        start = min(self.page, (len(listed) - 1) // panels.PAGE) * panels.PAGE
-        page = listed.iloc[start : start + panels.PAGE]
+        rows = self._listed(profiles)
+        start = min(self.page, (len(rows) - 1) // panels.PAGE) * panels.PAGE
+        page = rows.iloc[start : start + panels.PAGE]
         colours = panels.class_colours(self.classifier) if self.classifier else {}
         self._sheet = {
             "genes": profiles.genes["label"].tolist(),
@@ -274,7 +273,7 @@ class ProfileBuilder(LabelledWidget):
             "rows": panels.rows_of(profiles, page),
             "start": start,
             "page": start // panels.PAGE,
-            "listed": len(listed),
+            "listed": len(rows),
             "best": profiles.best["profile"].tolist(),
             "classes": [
                 {
@@ -294,7 +293,7 @@ class ProfileBuilder(LabelledWidget):
                 title = f"Expected samples by {self.annotation}"
                 self._panel = panels.annotation_panel(self._against(profiles), page.index, title)
             else:
-                order = panels.sample_order(profiles, listed)
+                order = panels.sample_order(profiles, rows)
                 self._panel = panels.samples_panel(profiles.probabilities_of(page.index), order)
         except ValueError as error:
             self._panel = {"kind": "message", "text": str(error)}

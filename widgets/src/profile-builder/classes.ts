@@ -43,6 +43,7 @@ export function buildFooter(shell: Shell<State>, merged: () => void): HTMLInputE
   submit.classList.add("poe-pb-primary");
   const form = h("div.poe-pb-form", {}, name, submit);
   const clear = button("Clear", () => kernel.set({ selected_profiles: [], selected_samples: [] }));
+  clear.classList.add("poe-pb-link");
   const turn = (by: number) => kernel.set({ page: sheetOf(kernel).page + by });
   const [back, on] = [
     sign("‹", "Previous page", () => turn(-1)),
