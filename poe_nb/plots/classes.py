@@ -16,6 +16,7 @@ from poe_nb.plots.parts import NEUTRAL, axis, chart_of, heading, span
 from poe_nb.study.genes import gene_labels
 from poe_nb.study.summary import counted, some
 from poe_nb.widgets.colours import AMOUNTS
+from poe_nb.widgets.picture import light_stops
 
 _WIDTH = 560
 
@@ -30,7 +31,7 @@ def mining(
         tracks: Sample annotations to show, by name or as Series. By default the first few.
         palette: "blue-red" or "green-red".
     """
-    stops = grid.stops_of(palette)
+    stops = light_stops(palette)
     found = mine(fit) if found is None else found
     if not isinstance(found, GeneSets):
         raise TypeError("`found` must be the result of poe.mine(fit, under=..., over=...).")

@@ -15,7 +15,6 @@ from poe_nb.analysis.arguments import listed, sample_annotation
 from poe_nb.plots.display import offline, own_colours
 from poe_nb.plots.parts import INK, axis, chart_of, naming_axis, ramp, span, track_colour
 from poe_nb.study.summary import counted
-from poe_nb.widgets.colours import PALETTES
 from poe_nb.widgets.picture import _pixels
 from poe_nb.widgets.raster import fractions
 from poe_nb.widgets.tracks import Track, default_tracks, tracks_of
@@ -25,13 +24,6 @@ ROW = 13
 
 _LEAST_NAMED = 9
 _SHARPNESS = 2
-
-
-def stops_of(palette: str) -> list[str]:
-    """A palette's colours, from under to over."""
-    if palette not in PALETTES:
-        raise ValueError(f"`palette` must be {' or '.join(map(repr, PALETTES))}, not {palette!r}.")
-    return PALETTES[palette]["light"]
 
 
 def strips_of(labelled: Any, tracks: Any, samples: "pd.Index[Any]") -> list[Track]:

@@ -14,6 +14,7 @@ from poe_nb.plots import grid
 from poe_nb.plots.parts import NEUTRAL, chart_of, heading
 from poe_nb.study import as_study
 from poe_nb.study.genes import gene_labels
+from poe_nb.widgets.picture import light_stops
 from poe_nb.widgets.raster import colour_limit
 
 _HEIGHT, _WIDTH, _HALF_WIDTH, _TREE = 400, 600, 300, 50
@@ -31,7 +32,7 @@ def clustered(
         tracks: Sample annotations to show, by name or as Series. By default the first few.
         palette: "green-red", or the colour-blind-safe "blue-red".
     """
-    stops = grid.stops_of(palette)
+    stops = light_stops(palette)
     labelled: Any = data if isinstance(data, Scores) else as_study(data)
     expression = data.expression if isinstance(data, Scores) else log_expression(labelled)
     table = centred(expression.iloc[_rows(labelled, genes)])
@@ -82,7 +83,7 @@ def _beside_original(
     palette: str,
     same_unit: bool = False,
 ) -> alt.HConcatChart:
-    stops, poe = grid.stops_of(palette), fit.poe.iloc[rows]
+    stops, poe = light_stops(palette), fit.poe.iloc[rows]
     down, across = cluster(poe), cluster(poe.T)
     original, other = (
         table.iloc[down.positions, across.positions]
