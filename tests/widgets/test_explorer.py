@@ -61,6 +61,7 @@ def test_the_profile_genes_are_shared_and_a_refusal_undoes_the_choice(explore):
     with pytest.raises(ValueError, match="12"):
         explorer.mining.genes = [f"g{n}" for n in range(13)]
     assert explorer.mining.genes == explorer.builder.genes == ["g0", "g10"]
+    assert "1 to 12 genes" in explorer.children[0].error
 
 
 def test_a_study_is_fitted_under_the_heatmap_and_its_code_repeats_that(explore, study):

@@ -11,8 +11,8 @@ SHARED = ("selected_genes", "selected_samples", "tracks", "palette")
 class Links:
     """Passes each change of a shared trait to the other parts that have it, then to `changed`."""
 
-    def __init__(self, changed: Callable[[str, Any], None]) -> None:
-        self._changed = changed
+    def __init__(self, changed: Callable[[str, Any], None], refused: Callable[[str], None]) -> None:
+        self._changed, self._refused = changed, refused
         self._parts: dict[str, list[LabelledWidget]] = {}
         self._passing: set[str] = set()
 
@@ -36,10 +36,11 @@ class Links:
             for part in self._open_parts(change.name):
                 if part is not change.owner:
                     _give(part, change.name, change.new)
-        except ValueError:
+        except ValueError as error:
             # One part refused, as the profile builder does a gene without values.
             for part in self._open_parts(change.name):
                 _give(part, change.name, change.old)
+            self._refused(str(error))
             raise
         finally:
             self._passing.remove(change.name)

@@ -52,7 +52,7 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         self._options, self._genes = options, genes
         self._own_run: Run | None = None
         self._prelude = ""
-        self._links = Links(self._follow)
+        self._links = Links(self._follow, self._explain)
         self._header = Header(self.code, self._open if data is None else None)
         super().__init__([self._header], _dom_classes=["poe-workspace"])
         if data is not None:
@@ -111,7 +111,13 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         parts = (getattr(self, name) for name in _PARTS)
         return [part for part in parts if part is not None and part.comm is not None]
 
+    def _explain(self, refusal: str) -> None:
+        """After a click there is no cell to show the error in."""
+        self._header.error = refusal
+
     def _follow(self, name: str, value: Any) -> None:
+        if name == "genes":
+            self._explain("")
         if name == "gene" and value not in self.selected_genes:
             self.selected_genes = [value]
         if name not in SHARED:
@@ -222,7 +228,7 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
             self._own_run.stop()
         self._own_run = None
         self._remove(_PARTS)
-        self._links = Links(self._follow)
+        self._links = Links(self._follow, self._explain)
         self.set_trait("fit", None)
 
 

@@ -33,7 +33,8 @@ export function layOut(width: number, sheet: Sheet, panel: Panel, tracks: number
   const states = MARGIN + 32 + 6.5 * String(3 ** genes).length;
   const counts = states + genes * cell + 8;
   const classes = counts + (width < 700 ? 64 : 104);
-  const right = classes + (sheet.classes.length ? Math.min(104, width * 0.12) : 0);
+  const letters = Math.max(...sheet.classes.map(({ name }) => name.length), 5);
+  const right = classes + (sheet.classes.length ? Math.min(26 + 7 * letters, width * 0.17) : 0);
   const height = sheet.rows.length * step;
   const below = { samples: 32 + strips * LEGEND_STEP, annotation: 32, survival: 0, message: 0 };
   const curves =
