@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from poe_nb.fitting.limits import gene_floors, sample_floors
-from poe_nb.fitting.scale import Scale, detect_scale, least_value, noise_offset
+from poe_nb.fitting.limits import gene_floors, raised_to_detection, sample_floors, soft_floors
+from poe_nb.fitting.scale import Scale, detect_scale, least_value, noise_offset, pseudo_count
 from poe_nb.fitting.settings import Limit
 from poe_nb.study import Study
+from poe_nb.study.ranks import row_quantile
 
 Array: TypeAlias = NDArray[Any]
 
@@ -22,9 +23,9 @@ class Preprocessing:
     Attributes:
         scale: What the input was. Intensities and counts are logged, to base 2.
         least, most: Values beyond these are moved to them.
-        offset: What is added before taking logs.
+        offset: What is added to an intensity before taking logs, or at most to a count.
         size_reference: Each gene's mean square root, against which a sample's depth or
-            brightness is measured. NaN for a gene that is not used.
+            brightness is measured. NaN for a constant gene, or if sizes are not measured.
         floors, ceilings: Each gene's limits on the input's scale, infinite where it has none.
         own_floors, own_ceilings: Whether a sample's repeated extreme is a limit too.
     """
@@ -49,14 +50,33 @@ class Preprocessing:
             ceiling |= raw >= -sample_floors(-raw)
         values = raw.clip(self.least, self.most)
         if self.scale != "log":
-            values = np.log2(values / _size_factors(values, self.size_reference) + self.offset)
+            values = np.log2(self._comparable(values))
+        if self.scale != "counts":
+            values = raised_to_detection(values, floor)
         return values.astype(np.float32, order="C"), (ceiling & ~floor).astype(np.int8) - floor
 
-    def describe(self) -> str:
+    def _comparable(self, values: Array) -> Array:
+        """Unlogged values freed of each sample's size, and of most of the noise near zero."""
+        size = _size_factors(values, self.size_reference)
+        if self.scale == "intensities":
+            comparable: Array = values / size + self.offset
+        else:
+            # The mean of the gene's rate given its count, under a gamma prior at its typical rate.
+            typical = np.nan_to_num(self.size_reference[:, None] ** 2, nan=self.least)
+            pseudo = np.minimum(typical, self.offset)
+            comparable = (values + pseudo) / (size + pseudo / typical)
+        return comparable
+
+    def describe(self, values: Array) -> str:
         if self.scale == "log":
-            return "taken to be on a log scale already, and used as they are"
+            largest = max(np.nanmax(values), -np.nanmin(values))
+            doubt = f", though no logarithm reaches {largest:,.0f}" if largest > 100 else ""
+            return f"taken to be on a log scale already{doubt}, and used as they are"
         if self.scale == "counts":
-            return "taken to be raw counts: fitted as log2(count / sequencing depth)"
+            return (
+                "taken to be raw counts: fitted as log2(count / sequencing depth), with a "
+                f"pseudo-count of up to {self.offset:.2g}"
+            )
         formula = f"log2(x / sample brightness + {self.offset:.3g})" if self.offset else "log2(x)"
         return f"taken to be unlogged intensities: fitted as {formula}"
 
@@ -67,7 +87,8 @@ def _size_factors(values: Array, reference: Array) -> Array:
     A mean of square roots is not upset by many zeros, as a median would be, and capping the
     ratios stops a few huge ones from swaying it.
     """
-    genes = ~np.isnan(reference)
+    # The weaker half of the genes is too often on the floor to measure a sample by.
+    genes = reference >= row_quantile(reference[None])
     # With a sample to a row, each sum runs in the same order however many samples there are.
     ratios = np.sqrt(values[genes].T, dtype=float, order="C") / reference[genes]
     count, size = np.count_nonzero(ratios == ratios, axis=1), np.full(len(ratios), np.inf)
@@ -101,6 +122,8 @@ def learn_preprocessing(
     # Small counts are repeated by their nature, and only a zero is censored.
     if floor == "auto" and kind != "counts":
         floors[live] = gene_floors(values)
+        if kind == "log":
+            floors[live] = np.maximum(floors[live], soft_floors(values))
         own_floors = bool(np.isfinite(sample_floors(values)).mean() > 0.5)
     if ceiling == "auto" and kind != "counts":
         negated = -values
@@ -113,11 +136,13 @@ def learn_preprocessing(
         floors, values = np.maximum(floors, least), values.clip(least, most)
     if kind == "counts" or (kind == "intensities" and (values <= least).any()):
         roots = np.nanmean(np.sqrt(values), axis=1, dtype=float)
-        # The weaker half of the genes is too often on the floor to measure a sample by.
-        roots[roots < np.median(roots)] = np.nan
-        if kind == "intensities":
-            offset = noise_offset(values / _size_factors(values, roots), values <= least)
-        if kind == "counts" or offset:
+        normalised = values / _size_factors(values, roots)
+        if kind == "counts":
+            # One count is twice `least`, in whatever unit the counts are given.
+            offset = 2 * least * pseudo_count(normalised / (2 * least))
+        else:
+            offset = noise_offset(normalised, values <= least)
+        if offset:
             reference[live] = roots
     limits = floors, ceilings, own_floors, own_ceilings
     return Preprocessing(kind, least, most, offset, reference, *limits)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from poe_nb.fitting.preprocess import Array, Preprocessing, learn_preprocessing, varying
+from poe_nb.fitting.scale import out_of_scale
 from poe_nb.fitting.settings import Settings
 from poe_nb.study import Study
 from poe_nb.study.summary import counted, some
@@ -13,6 +14,7 @@ from poe_nb.study.summary import counted, some
 LEAST_GENES = 10
 LEAST_SAMPLES = 6
 _LEAST_VALUES = 3
+UNFITTED = ["empty", "too few values", "constant", "wholly censored"]
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Problem:
     sides: Array
     normals: Array
     status: Array
-    """For each gene: "fitted", or else why not: "empty", "too few values" or "constant"."""
+    """For each gene: "fitted", or else one of `UNFITTED`."""
 
     @property
     def rows(self) -> Array:
@@ -57,12 +59,22 @@ def problem_of(study: Study, settings: Settings, normals: Array) -> Problem:
     observed = np.count_nonzero(raw == raw, axis=1)
     one_sided = np.abs(sides.sum(axis=1, dtype=np.int32)) == observed
     status = np.select(
-        [observed == 0, observed < _LEAST_VALUES, one_sided | ~varying(raw)],
-        ["empty", "too few values", "constant"],
+        [observed == 0, observed < _LEAST_VALUES, ~varying(raw), one_sided],
+        UNFITTED,
         "fitted",
     )
     fitted = status == "fitted"
-    _check_size(int(fitted.sum()), raw.shape[1])
+    if fitted.sum() < LEAST_GENES:
+        raise ValueError(
+            f"Only {counted(int(fitted.sum()), 'gene')} could be fitted, and a fit needs "
+            f"{LEAST_GENES}. The others have under {_LEAST_VALUES} values, or lie wholly on a "
+            "floor or ceiling. Check `data`, `floor` and `ceiling`."
+        )
+    if preprocessing.scale == "log" and len(wide := study.samples.index[out_of_scale(raw)]):
+        raise ValueError(
+            f"The values of {some(wide)} spread over 20 times as widely as those of the other "
+            "samples, which look logged. Put all samples on one scale, or drop what is no sample."
+        )
     measured = (sides == 0) & (raw == raw) & fitted[:, None]
     if len(blank := study.samples.index[~measured.any(axis=0)]):
         raise ValueError(

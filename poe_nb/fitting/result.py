@@ -9,7 +9,7 @@ import pandas as pd
 
 from poe_nb.fitting.diagnostics import Diagnostics
 from poe_nb.fitting.preprocess import Array
-from poe_nb.fitting.problem import Problem
+from poe_nb.fitting.problem import UNFITTED, Problem
 from poe_nb.fitting.scores import CALL, Scores, beside
 from poe_nb.model.mixture import Gene
 from poe_nb.model.priors import SecondStage
@@ -137,12 +137,12 @@ class Fit(Scores):
         ]
         unfitted = [
             f"{counted(len(names), 'gene')} {status}: {some(names)}"
-            for status in ("constant", "empty", "too few values")
+            for status in UNFITTED
             if len(names := labels[problem.status == status])
         ]
         split, normals = labels[self.genes["split"]], int(problem.normals.sum())
         return f"POE fit of {self.study.name or 'a study'}: {self._size()}", {
-            "values": problem.preprocessing.describe(),
+            "values": problem.preprocessing.describe(problem.values),
             "censored": "; ".join(limits),
             "missing": f"{_share(missing)} of cells, left out" if missing else "",
             "normal is": f"the level of {counted(normals, 'known normal')}"

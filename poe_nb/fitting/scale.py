@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
+from poe_nb.study.ranks import row_quantile
+
 Scale: TypeAlias = Literal["log", "intensities", "counts"]
 
 _CELLS_ENOUGH = 200_000
@@ -15,6 +17,7 @@ _BEYOND_ANY_LOG = 40.0
 def detect_scale(raw: NDArray[Any]) -> Scale:
     """Unlogged data is mostly positive, and its genes' spread grows with their level."""
     rows = raw[:: max(1, min(raw.size // _CELLS_ENOUGH, len(raw) // 200))].astype(float)
+    rows = rows[:, ~out_of_scale(rows)]
     values = rows[~np.isnan(rows)]
     if not (values > 0).any():
         return "log"
@@ -22,20 +25,34 @@ def detect_scale(raw: NDArray[Any]) -> Scale:
     # Background subtraction makes some intensities negative, but only slightly so.
     if np.mean(values < 0) > 0.45 or bottom < -0.25 * top:
         return "log"
-    whole = bool((values == np.round(values)).all())
-    counts = whole and 0 <= values.min() <= 1
+    counts = bool((values == np.round(values)).all()) and 0 <= values.min() <= 1
     gain = _gain_from_logs(rows)
-    if gain > 0.2 or (gain > 0.01 and (counts or top > _BEYOND_ANY_LOG)):
-        return "counts" if counts else "intensities"
-    return "log"
+    if counts or top > _BEYOND_ANY_LOG:
+        unlogged = gain > (0.01 if counts or top > 25 * _BEYOND_ANY_LOG else 0.12)
+    else:
+        # log(1 + x) is nearly x for small x, so only its strongest genes give it away.
+        strongest = np.argsort(-np.nansum(rows, axis=1))[: max(len(rows) // 10, 30)]
+        unlogged = gain > 0.2 and _gain_from_logs(rows[strongest]) > 0.3
+    return ("counts" if counts else "intensities") if unlogged else "log"
+
+
+def out_of_scale(raw: NDArray[Any]) -> NDArray[np.bool_]:
+    """The samples that spread far wider than most, as an unlogged one does among logged ones."""
+    columns = raw[:: max(len(raw) // 1000, 1)].T
+    spread = row_quantile(columns, 0.9) - row_quantile(columns, 0.1)
+    usual = row_quantile(spread[None])[0]
+    wide: NDArray[np.bool_] = (spread > 20 * usual) & (usual > 0) & (columns.shape[1] >= 50)
+    return wide
 
 
 def _gain_from_logs(rows: NDArray[Any]) -> float:
     """Box and Cox's log-likelihood ratio a cell, for genes with own means and one variance.
 
-    It does not depend on the unit. The lowest values are left out, since they are mostly noise.
+    It does not depend on the unit. The lowest values are left out, since they are mostly noise,
+    and the very highest, since one slip of the keyboard would decide the matter.
     """
-    used = rows >= np.quantile(rows[rows > 0], 0.1)
+    low, high = np.quantile(rows[rows > 0], [0.1, 0.999], method="lower")
+    used = (rows >= low) & (rows <= high)
     count = np.maximum(used.sum(axis=1, keepdims=True), 1)
     plain, logs = np.where(used, rows, 0), np.log(np.where(used, rows, 1))
     plain_variance, log_variance = (
@@ -50,7 +67,7 @@ def least_value(raw: NDArray[Any], scale: Scale, floor: float) -> float:
     """The smallest unlogged value that can be told from nothing."""
     if floor > 0:
         return floor
-    positive, negative = raw[raw > 0], raw[raw < 0]
+    positive = raw[raw > 0]
     if not positive.size:
         raise ValueError(f"No value is positive, so these cannot be {scale}. Pass scale='log'.")
     if scale == "counts":
@@ -58,9 +75,8 @@ def least_value(raw: NDArray[Any], scale: Scale, floor: float) -> float:
     if not (raw <= 0).any():
         # Nothing in the study is censored, and a new sample has room below its range.
         return float(positive.min()) / 1024
-    # Negative intensities show how large the noise around zero is.
-    noise = -float(np.median(negative)) if negative.size else 0.0
-    return max(float(np.quantile(positive, 0.01)), noise)
+    # The very smallest positive values are noise, and would have wild logarithms.
+    return float(np.quantile(positive, min(0.01, np.mean(raw <= 0))))
 
 
 def noise_offset(values: NDArray[Any], on_floor: NDArray[np.bool_]) -> float:
@@ -88,3 +104,11 @@ def noise_offset(values: NDArray[Any], on_floor: NDArray[np.bool_]) -> float:
         return 0.0
     candidates = np.median(middle) * 2 ** np.linspace(-6, 3, 181)
     return float(next((c for c in candidates if lean_left(c) <= 0.5), candidates[-1]))
+
+
+def pseudo_count(normalised: NDArray[Any]) -> float:
+    """1 / dispersion of the typical well-expressed gene: the count below which noise dominates."""
+    means = np.nanmean(normalised, axis=1)
+    strong = means >= np.quantile(means, 0.75)
+    excess = (np.nanvar(normalised[strong], axis=1) - means[strong]) / means[strong] ** 2
+    return float(1 / np.clip(np.median(excess), 0.05, 1))

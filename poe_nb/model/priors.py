@@ -61,6 +61,7 @@ class Support(NamedTuple):
     least_mu: Values
     most_mu: Values
     least_sigma: Values
+    most_sigma: Values
     most_pi_under: Values
     most_pi_over: Values
 
@@ -81,6 +82,7 @@ def allowed(gene: Gene, support: Support) -> Values:
         & (gene.mu >= support.least_mu)
         & (gene.mu <= support.most_mu)
         & (gene.sigma >= support.least_sigma)
+        & (gene.sigma <= support.most_sigma)
         & (gene.pi_under <= support.most_pi_under)
         & (gene.pi_over <= support.most_pi_over)
     )

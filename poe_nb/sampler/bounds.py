@@ -14,8 +14,6 @@ from poe_nb.study.ranks import row_quantile
 
 HALF = 0.05
 """Two groups count as halves if each holds within this much of 50% of the samples."""
-_APART = 3.5
-"""Ashman's D of two clusters. Cutting a normal in two gives 2.6, and a uniform 3.46."""
 _OFTEN_CENSORED = 0.1
 _HIDDEN_PI = 0.02
 """The most that π may be on a side where a limit hides that class."""
@@ -28,11 +26,14 @@ def support_of(
     """The prior's support, and which genes split the samples in half."""
     reference = slice(normals or None)
     levels = values[:, reference] - alpha[reference]
+    apart, count = _apartness(clusters), np.count_nonzero(values == values, axis=1)
+    # Cutting a normal in two gives a D of 2.6 and a uniform 3.5, give or take the sample's luck.
+    least, most, halved = _in_larger_group(clusters, apart > 3 + 3 / np.sqrt(count))
+    distinct = apart > 3.5 + 9 / np.sqrt(count)
     if normals:
-        least, most = _near_normals(levels, clusters)
-        halved = np.zeros(len(values), bool)
-    else:
-        least, most, halved = _in_larger_group(clusters)
+        anchored = ~np.isnan(levels).all(axis=1)
+        least, most = np.where(anchored, _near_normals(levels, clusters), [least, most])
+        halved &= ~anchored
 
     # Where most of the reference is censored, the normal level lies beyond the limit.
     observed = np.count_nonzero(levels == levels, axis=1)
@@ -47,7 +48,24 @@ def support_of(
         least[rows], most[rows] = (limit, _FAR) if side == 1 else (-_FAR, limit)
 
     least_sigma = _above_ties(values, sides, float(np.quantile(clusters.whole.sd, 0.9)))
-    return Support(k, not normals, least, most, least_sigma, most_pi[-1], most_pi[1]), halved
+    most_sigma = np.maximum(_within_one_group(clusters, distinct, count), 1.5 * least_sigma)
+    limits = least, most, least_sigma, most_sigma, most_pi[-1], most_pi[1]
+    return Support(k, not normals, *limits), halved
+
+
+def _apartness(clusters: Clusters) -> Array:
+    """Ashman's D: the gap between the two clusters, in units of their spread."""
+    lower, upper = clusters.lower, clusters.upper
+    apart: Array = (upper.mean - lower.mean) / (np.sqrt((lower.sd**2 + upper.sd**2) / 2) + 1e-9)
+    return apart
+
+
+def _within_one_group(clusters: Clusters, distinct: Array, count: Array) -> Array:
+    """The largest σ, which stops one wide normal from covering two distinct groups."""
+    lower, upper = clusters.lower, clusters.upper
+    smaller = np.minimum(lower.above, upper.below)
+    sigma = np.maximum((upper.mean - lower.mean) / 3.5, 1.3 * np.maximum(lower.sd, upper.sd))
+    return np.where(distinct & (smaller >= 0.1) & (smaller * count > 4.5), sigma, _FAR)
 
 
 def _hidden(levels: Array, share: Array, side: int) -> Array:
@@ -63,11 +81,10 @@ def _hidden(levels: Array, share: Array, side: int) -> Array:
     return hidden
 
 
-def _in_larger_group(clusters: Clusters) -> tuple[Array, Array, Array]:
+def _in_larger_group(clusters: Clusters, apart: Array) -> tuple[Array, Array, Array]:
     """Keep μ out of the smaller of two clear groups, or out of the upper of two halves."""
     lower, upper = clusters.lower, clusters.upper
     gap = upper.mean - lower.mean
-    apart = gap > _APART * np.sqrt((lower.sd**2 + upper.sd**2) / 2)
     lower_is_normal = upper.below > 0.5 - HALF + 1e-9
     return (
         np.where(apart & ~lower_is_normal, lower.mean + gap / 3, -_FAR),
@@ -77,15 +94,17 @@ def _in_larger_group(clusters: Clusters) -> tuple[Array, Array, Array]:
 
 
 def _near_normals(normals: Array, clusters: Clusters) -> tuple[Array, Array]:
-    """Keep μ within three standard errors of the known normals' median."""
+    """Keep μ within four standard errors of the known normals' median."""
     count = np.count_nonzero(normals == normals, axis=1)
     median = row_quantile(normals)
     sd = SD_PER_MAD * row_quantile(np.abs(normals - median[:, None]))
-    # A few normals give a poor sd, so it leans on the typical spread within a cluster.
-    typical = np.median(np.maximum(clusters.lower.sd, clusters.upper.sd))
-    variance = ((count - 1) * sd**2 + 3 * typical**2) / (count + 2)
-    reach = 3 * np.sqrt(variance / np.maximum(count, 1)) + 0.01
-    return np.nan_to_num(median - reach, nan=-_FAR), np.nan_to_num(median + reach, nan=_FAR)
+    # A few normals give a poor sd, so it leans on that of all the samples. For two groups that
+    # is too large, and their own spread serves: each half of a normal has 0.6 of its sd.
+    within = np.maximum(clusters.lower.sd, clusters.upper.sd)
+    guess = np.minimum(clusters.whole.sd, within / 0.6)
+    variance = ((count - 1) * sd**2 + 3 * guess**2) / (count + 2)
+    reach = 4 * np.sqrt(variance / np.maximum(count, 1)) + 0.01
+    return median - reach, median + reach
 
 
 def _above_ties(values: Array, sides: Array, cap: float) -> Array:

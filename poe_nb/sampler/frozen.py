@@ -24,10 +24,11 @@ def score(
     return unblocked(means.under, np.arange(genes)), unblocked(means.over, np.arange(genes))
 
 
-def sample_effects(values: Array, sides: Array, genes: Gene, workers: Workers) -> Array:
-    """Each sample's most likely α."""
-    offsets = values - genes.mu[:, None]
-    alpha = row_quantile(offsets.T).astype(np.float32)
+def sample_effects(
+    values: Array, sides: Array, genes: Gene, clear: Array, workers: Workers
+) -> Array:
+    """Each sample's most likely α, searched for from its median among the `clear` genes."""
+    alpha = np.nan_to_num(row_quantile((values[clear] - genes.mu[clear, None]).T)).astype("f4")
     curves = curve_of(Gene(*(padded(parameter[None]) for parameter in genes)))
     columns = columns_of(cells_of(values, sides, normals=0))
     workers.run(_search, columns, curves, alpha, float(np.median(genes.sigma)))
@@ -41,10 +42,16 @@ def _search(counter: Array, columns: Cells, curves: Curve, alpha: Array, sigma: 
         t = next_task(counter)
         if t >= len(alpha):
             return
-        for refinement in range(5):
-            centre, step, best = alpha[t], 0.5 * sigma * 0.25**refinement, -np.inf
+        step = 0.5 * sigma
+        for _ in range(40):
+            centre, best = alpha[t], -np.inf
             for offset in range(-4, 5):
                 tried = np.float32(centre + offset * step)
                 height = column_log_likelihood(columns, curves, 0, t, tried, _LEAST_EXPONENT)
                 if height > best:
                     alpha[t], best = tried, height
+            # At a grid's end the peak may lie further on.
+            if abs(alpha[t] - centre) < 3.5 * step:
+                step /= 4
+            if step < 1e-3 * sigma:
+                break

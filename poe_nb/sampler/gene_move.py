@@ -100,6 +100,7 @@ def move_genes(
             load(support.least_mu, g),
             load(support.most_mu, g),
             load(support.least_sigma, g),
+            load(support.most_sigma, g),
             load(support.most_pi_under, g),
             load(support.most_pi_over, g),
         )

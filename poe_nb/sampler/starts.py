@@ -94,7 +94,7 @@ def starts_of(levels: Array, sides: Array, clusters: Clusters, support: Support)
 
 def _start(normal: Cluster, clusters: Clusters, support: Support, samples: int) -> Gene:
     sigma = np.maximum(normal.sd, 0.15 * clusters.whole.sd)
-    sigma = np.maximum(sigma, 1.1 * support.least_sigma)
+    sigma = np.clip(sigma, 1.1 * support.least_sigma, 0.9 * support.most_sigma)
     margin = np.minimum(0.1 * sigma, (support.most_mu - support.least_mu) / 2)
     mu = np.clip(normal.mean, support.least_mu + margin, support.most_mu - margin)
     under, over = normal.below + 0.5 / samples, normal.above + 0.5 / samples

@@ -18,12 +18,17 @@ class Unit(NamedTuple):
     spread: float
 
 
+def seldom_censored(sides: Array) -> Array:
+    """The genes to judge a sample by: those under 10% censored, or else the best tenth."""
+    censored = np.count_nonzero(sides, axis=1)
+    seldom: Array = censored <= max(np.quantile(censored, 0.1), 0.1 * sides.shape[1])
+    return seldom
+
+
 def survey(values: Array, sides: Array) -> tuple[Unit, Array]:
     """The unit, and α in that unit, by median polish and then weighted biweight steps."""
-    # A gene that is often censored says little about either.
-    censored = np.count_nonzero(sides, axis=1)
-    clear = censored <= max(np.median(censored), 0.1 * values.shape[1])
-    values = values[clear]
+    clear = seldom_censored(sides)
+    values = values if clear.all() else values[clear]
     alpha = np.nan_to_num(row_quantile((values - row_quantile(values)[:, None]).T))
     levels = row_quantile(values - alpha)
     residuals = values - alpha - levels[:, None]
@@ -32,7 +37,7 @@ def survey(values: Array, sides: Array) -> tuple[Unit, Array]:
     spreads = np.sqrt(np.square(residuals).sum(axis=1) / np.count_nonzero(~missing, axis=1))
     # Rounding error is the least spread, for a matrix that μ + α explains entirely.
     spread = max(float(np.median(spreads)), 1e-5 * float(np.ptp(levels) + np.ptp(alpha)), 1e-30)
-    spreads = np.maximum(spreads, spread / 4)[:, None]
+    spreads = np.maximum(spreads, spread / 4).astype(np.float32)[:, None]
     residuals /= spreads
     for _ in range(3):
         weights = np.square(np.maximum(1 - np.square(residuals / _BIWEIGHT_REACH), 0)) / spreads

@@ -130,3 +130,39 @@ def test_constant_and_empty_genes_are_reported_and_harm_nothing(fit, matrix, sma
     assert found.poe.loc["blank"].isna().all()
     assert found.genes["status"].tolist()[-3:] == ["fitted", "constant", "empty"]
     assert "1 gene constant: flat" in repr(found)
+
+
+def counts(rng, level, genes=400, samples=60):
+    means = rng.lognormal(level, 2, (genes, 1)) * rng.lognormal(0, 0.5, samples)
+    return rng.negative_binomial(10, 10 / (10 + means)).astype(float)
+
+
+@pytest.mark.parametrize("level", [2, -1])
+def test_the_noise_of_shallow_counts_is_not_called(fit, level):
+    raw = counts(np.random.default_rng(0), level)
+    assert (fit(raw, sweeps=160).poe.abs() > 0.5).to_numpy().mean() < 0.002
+
+
+def test_zeros_in_log_counts_a_million_are_not_far_below_one_read(fit, rms):
+    raw = counts(np.random.default_rng(0), -2)
+    logged = np.log2(raw / raw.sum(axis=0) * 1e6 + 1)
+    found = fit(logged, sweeps=160)
+    assert (found.poe.abs() > 0.5).to_numpy().mean() < 0.005
+    assert rms(found.transform(logged).poe, found.poe) < 0.02
+
+
+def test_a_gene_that_is_off_in_half_the_counts_is_crisp(fit):
+    rng = np.random.default_rng(1)
+    raw, on = counts(rng, 6), np.arange(60) < 32
+    raw[0] = np.where(on, rng.negative_binomial(10, 0.01, 60), rng.poisson(0.4, 60))
+    found = fit(raw)
+    assert found.poe.iloc[0][on].min() > 0.9
+    assert found.poe.iloc[0][~on].abs().mean() < 0.25
+    assert found.genes["split"].iloc[0]
+
+
+@pytest.mark.parametrize("normals", [1, 3, 5])
+def test_a_few_normals_do_not_turn_a_quiet_gene_abnormal(fit, normals):
+    noise = np.random.default_rng(0).normal(size=(300, 100))
+    found = fit(noise, normals=list(range(normals)), sweeps=160)
+    assert (found.poe.abs() > 0.5).mean(axis=1).max() < 0.05

@@ -57,6 +57,7 @@ def test_the_bar_shows_the_time_left(matrix, capsys):
         ({"scale": "linear"}, "`scale`"),
         ({"floor": "low"}, "`floor`"),
         ({"floor": 9, "ceiling": 5}, "`floor`"),
+        ({"floor": 100}, "`floor`"),
         ({"threads": 0}, "`threads`"),
         ({"pace": 0}, "`pace`"),
         ({"normals": ["sample01", "nobody"]}, "`normals` names nobody"),

@@ -61,3 +61,30 @@ def test_arguments_override_and_the_summary_tells(fit):
     assert not fit(LOGS.clip(6), floor=None, sweeps=5).censored.any(axis=None)
     with pytest.raises(ValueError, match="scale='log'"):
         fit(-np.abs(LOGS), scale="counts")
+
+
+def test_one_stray_cell_changes_neither_the_scale_nor_the_floor():
+    logs, intensities = LOGS.copy(), 2**LOGS
+    logs[3, 4], intensities[3, 4] = 999, -999
+    assert detect_scale(logs) == "log"
+    assert np.count_nonzero(learn_preprocessing(intensities).apply(intensities)[1]) <= 2
+
+
+def test_an_unlogged_sample_among_logged_ones_is_named(fit):
+    mixed = LOGS.copy()
+    mixed[:, 7] = 2 ** mixed[:, 7]
+    with pytest.raises(ValueError, match="values of 7 spread"):
+        fit(mixed)
+
+
+def test_scanpy_s_logarithm_of_real_counts_is_not_logged_again(real_fit):
+    raw = real_fit("crc_tcga_rnaseq").study.expression.to_numpy()
+    assert detect_scale(np.log1p(1e4 * raw / raw.sum(axis=0))) == "log"
+    assert detect_scale(100 * raw / raw.sum(axis=0)) == "intensities"
+
+
+def test_a_floor_with_a_little_jitter_is_still_a_floor():
+    raw = LOGS.clip(6) + np.random.default_rng(0).normal(0, 0.003, LOGS.shape)
+    floor = learn_preprocessing(raw).apply(raw)[1] < 0
+    assert floor[LOGS < 6].mean() > 0.999
+    assert not floor[LOGS > 6.15].any()

@@ -26,7 +26,10 @@ def test_fitted_samples_score_as_in_the_fit_whatever_their_company(real_fit, rms
 def test_a_brighter_or_deeper_sample_scores_the_same(real_fit, rms, name):
     found = real_fit(name)
     new = found.study.expression.iloc[:, :4]
-    assert rms(found.transform(3 * new).poe, found.transform(new).poe) < 0.03
+    tripled, plain = (found.transform(x).poe for x in (3 * new, new))
+    # Tripling a handful of reads makes them better evidence, so those genes rightly change.
+    genes = (found.study.expression.median(axis=1) >= 50) | (name == "lung")
+    assert rms(tripled[genes], plain[genes]) < 0.02
 
 
 def test_far_values_are_abnormal_and_absent_genes_missing(small_fit, matrix):
@@ -42,7 +45,13 @@ def test_far_values_are_abnormal_and_absent_genes_missing(small_fit, matrix):
 def test_another_platform_is_refused(small_fit, matrix, real_fit):
     other_levels = poe.simulate(300, 60, seed=2).expression
     ratios = matrix.sub(matrix.mean(axis=1), axis=0)
-    for new in (other_levels, ratios, 2**matrix, matrix.add_prefix("x", axis=0)):
+    for new in (
+        other_levels,
+        ratios,
+        2**matrix,
+        np.log(2) * matrix,
+        matrix.add_prefix("x", axis=0),
+    ):
         with pytest.raises(ValueError, match="combine"):
             small_fit.transform(new)
     lung = real_fit("lung")

@@ -26,9 +26,14 @@ PRIORS = Hyperpriors(
     precision_pi=Gamma(8.0, 4.0),
     theta_kappa=Gamma(8.0, 8.0, least=0.7),
 )
-PLAIN = {"limits": Support(K, True, -99, 99, 0, 1, 1), "normals": 0, "floor": -99, "ceiling": 99}
+PLAIN = {
+    "limits": Support(K, True, -99, 99, 0, 99, 1, 1),
+    "normals": 0,
+    "floor": -99,
+    "ceiling": 99,
+}
 AWKWARD = {
-    "limits": Support(K, False, -1.5, 2, 0.6, 0.4, 1),
+    "limits": Support(K, False, -1.5, 2, 0.6, 1.8, 0.4, 1),
     "normals": 2,
     "floor": -0.8,
     "ceiling": 2,
@@ -60,7 +65,7 @@ def draw_prior(limits, rng):
         rival = np.maximum(g.pi_under, g.pi_over) if limits.normal_is_largest else 1e-4
         inside = (1 - g.pi_under - g.pi_over > rival) & (g.pi_under < limits.most_pi_under)
         inside &= (limits.least_mu < g.mu) & (g.mu < limits.most_mu)
-        if (inside & (g.sigma > limits.least_sigma)).all():
+        if (inside & (limits.least_sigma < g.sigma) & (g.sigma < limits.most_sigma)).all():
             alpha = rng.normal(0, p.alpha_sd, SAMPLES)
             return g, alpha - alpha.mean(), stage
 

@@ -52,7 +52,7 @@ def largest_z(build_chains, workers, case, damage=lambda chains: None):
         np.tile(values, (COPIES, 1)),
         np.tile(np.int8(sides), (COPIES, 1)),
         normals,
-        Support(K, not normals, -99, 99, 0, 1, 1),
+        Support(K, not normals, -99, 99, 0, 99, 1, 1),
         np.tile([[0.0], [1.0], [0.1], [0.1], [5.0], [5.0]], COPIES),
         np.zeros(len(values)),
         STAGE,
