@@ -31,7 +31,7 @@ def transform(fit: "Fit", problem: Problem, new: Any) -> Scores:
     typical = Gene(*(parameter.mean(axis=0) for parameter in draws))
     under, over = (np.zeros_like(values) for _ in range(2))
     with Workers() as workers:
-        clear = seldom_censored(fitted.sides)
+        clear = seldom_censored(fitted.sides, least_share=0.1)
         alpha = sample_effects(given.values, given.sides, typical, clear, workers)
         check_levels(given, alpha, fitted, fit.draws["alpha"].mean(axis=(0, 1)), typical)
         under[rows], over[rows] = score(given.values, given.sides, 0, alpha, draws, workers)

@@ -57,7 +57,9 @@ def _guide(reach: Values, sigma: Values, pi: Values, side: Side, k: float) -> _G
     rate = side.theta_kappa + 0.8 * side.cells * pi / edge
     z = edge / sigma
     normal = np.exp(-0.5 * z * z) * z
-    drop = np.maximum(normal / (normal + ROOT_2PI * pi), _LEAST_DROP)
+    # Falling short loses the outermost cell, but raises the density of all the others.
+    gain = np.exp(np.minimum(rate * np.minimum(edge - least, 0.5 * sigma), 4.0))
+    drop = np.minimum(np.maximum(gain * normal / (normal + ROOT_2PI * pi), _LEAST_DROP), 1.0)
     odds = drop * rate * (edge - least)
     return _Guide(least, edge, rate, drop, odds / (1.0 + odds))
 

@@ -18,16 +18,16 @@ class Unit(NamedTuple):
     spread: float
 
 
-def seldom_censored(sides: Array) -> Array:
-    """The genes to judge a sample by: those under 10% censored, or else the best tenth."""
+def seldom_censored(sides: Array, least_share: float) -> Array:
+    """The genes to judge a sample by: those under 10% censored, or else that share of the best."""
     censored = np.count_nonzero(sides, axis=1)
-    seldom: Array = censored <= max(np.quantile(censored, 0.1), 0.1 * sides.shape[1])
+    seldom: Array = censored <= max(np.quantile(censored, least_share), 0.1 * sides.shape[1])
     return seldom
 
 
 def survey(values: Array, sides: Array) -> tuple[Unit, Array]:
     """The unit, and α in that unit, by median polish and then weighted biweight steps."""
-    clear = seldom_censored(sides)
+    clear = seldom_censored(sides, least_share=0.5)
     values = values if clear.all() else values[clear]
     alpha = np.nan_to_num(row_quantile((values - row_quantile(values)[:, None]).T))
     levels = row_quantile(values - alpha)

@@ -53,14 +53,19 @@ class Warmup:
             cells_of(values, sides, normals),
             genes,
             Support(support.k, support.normal_is_largest, *map(padded, support[2:])),
-            state_of(padded(scouts[:CHAINS].swapaxes(0, 1)), alpha, first_stage(starts[0], levels)),
+            state_of(
+                padded(scouts[[0] * CHAINS].swapaxes(0, 1)), alpha, first_stage(starts[0], levels)
+            ),
             proposal_around(np.array(centres), np.array(spreads)),
             Hyperpriors(),
             rng,
         )
         self._rows = np.arange(scouts.shape[2])
-        self._momentum = Momentum(chains)
 
+        # Scouts would map the wrong posterior under the first guesses of α and the second stage.
+        for _ in range(min(sweeps // 4, 30)):
+            chains.sweep(Plan(np.full(len(chains.cells.values), _LEAST_MOVES), 2, False), workers)
+        self._momentum = Momentum(chains)
         self._explore(scouts, workers)
 
     def _explore(self, scouts: Array, workers: Workers) -> None:
