@@ -48,7 +48,7 @@ class GeneFit(Summarised):
         )
         self.histogram = _histogram(values, seen["censored"].to_numpy() != 0, self.parameters)
         self.limits = _limits(self.histogram, self.parameters)
-        self.curves = _curves(self.parameters, self.limits)
+        self.curves = curves_of(self.parameters, self.limits)
 
     def _summary(self) -> tuple[str, dict[str, str]]:
         censored = int(self.histogram["censored"].sum())
@@ -82,7 +82,7 @@ def most_varied(scores: Scores) -> Hashable:
     for rows in blocks(*over.shape):
         poe = over[rows] - under[rows]
         variance[rows] = observed_mean(poe * poe) - observed_mean(poe) ** 2
-    return scores.gene_id(scores.genes.index[np.argmax(np.nan_to_num(variance, nan=-1))])
+    return scores.gene_id(scores.genes.index[int(np.argmax(np.nan_to_num(variance, nan=-1)))])
 
 
 def _parameters(gene: "pd.Series[float]") -> mixture.Gene | None:
@@ -129,7 +129,7 @@ def _limits(histogram: pd.DataFrame, gene: mixture.Gene | None) -> tuple[float, 
     return float(low - margin), float(high + margin)
 
 
-def _curves(gene: mixture.Gene | None, limits: tuple[float, float]) -> pd.DataFrame:
+def curves_of(gene: mixture.Gene | None, limits: tuple[float, float]) -> pd.DataFrame:
     columns = ["value", "under", "normal", "over", "mixture", "poe"]
     if gene is None:
         return pd.DataFrame(columns=columns, dtype=float)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from poe_nb.analysis.arguments import require_scores
-from poe_nb.analysis.gene_fit import GeneFit, _curves
+from poe_nb.analysis.gene_fit import GeneFit, curves_of
 from poe_nb.fitting.scores import CALL, Scores
 from poe_nb.model import mixture
 
@@ -43,7 +43,7 @@ class MixtureTrial(GeneFit):
         self.samples.loc[seen.index, ["poe", "p_under", "p_over"]] = scored
         self.under, self.over = (float(np.mean(side * (over - under) > CALL)) for side in (-1, 1))
 
-        self.curves = _curves(tried, self.limits)
+        self.curves = curves_of(tried, self.limits)
         along = mixture.probabilities(self.curves["value"].to_numpy() - tried.mu, curve)
         self.curves["p_under"], self.curves["p_over"] = along
 

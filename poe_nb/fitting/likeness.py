@@ -43,7 +43,8 @@ class Batch(NamedTuple):
         """How much higher each sample is in the top third of the genes than in the bottom third."""
         low, high = np.quantile(genes.mu, [1 / 3, 2 / 3])
         top, bottom = (self.values[rows].T for rows in (genes.mu >= high, genes.mu <= low))
-        return row_quantile(top) - row_quantile(bottom)
+        contrast: Array = row_quantile(top) - row_quantile(bottom)
+        return contrast
 
 
 def _refuse(new: Batch, foreign: Array, reason: str) -> None:

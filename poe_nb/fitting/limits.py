@@ -47,7 +47,8 @@ def soft_floors(logs: Array) -> Array:
     if np.mean(some < level - spread / 2) > 0.01:
         return np.full(len(logs), -np.inf)
     piled, lowest, tops = piles(logs)
-    return np.where(piled & (lowest < level + spread), np.maximum(tops, shared), shared)
+    floors: Array = np.where(piled & (lowest < level + spread), np.maximum(tops, shared), shared)
+    return floors
 
 
 def raised_to_detection(logs: Array, floor: Array) -> Array:

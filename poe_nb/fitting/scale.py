@@ -76,7 +76,7 @@ def least_value(raw: NDArray[Any], scale: Scale, floor: float) -> float:
         # Nothing in the study is censored, and a new sample has room below its range.
         return float(positive.min()) / 1024
     # The very smallest positive values are noise, and would have wild logarithms.
-    return float(np.quantile(positive, min(0.01, np.mean(raw <= 0))))
+    return float(np.quantile(positive, min(0.01, float(np.mean(raw <= 0)))))
 
 
 def noise_offset(values: NDArray[Any], on_floor: NDArray[np.bool_]) -> float:

@@ -7,7 +7,7 @@ import altair as alt
 import pandas as pd
 
 from poe_nb.analysis.arguments import sample_annotation
-from poe_nb.analysis.gene_fit import _curves, gene_fit
+from poe_nb.analysis.gene_fit import curves_of, gene_fit
 from poe_nb.fitting.scores import Scores
 from poe_nb.model.mixture import Gene
 from poe_nb.plots.display import offline, own_colours
@@ -45,7 +45,7 @@ def mixture(
     if not (pi_under >= 0 and pi_over >= 0 and pi_under + pi_over < 1):
         raise ValueError("`pi_under` and `pi_over` are proportions, with a sum below 1.")
     limits = mu - 1.1 * max(kappa_under, 4 * sigma), mu + 1.1 * max(kappa_over, 4 * sigma)
-    curves = _curves(Gene(mu, sigma, pi_under, pi_over, kappa_under, kappa_over), limits)
+    curves = curves_of(Gene(mu, sigma, pi_under, pi_over, kappa_under, kappa_over), limits)
     x = alt.X("value:Q", scale=span(*limits), axis=axis("Expression"))
     title = heading(
         "A normal and two uniforms",

@@ -15,7 +15,7 @@ from poe_nb.analysis.arguments import listed, sample_annotation
 from poe_nb.plots.display import offline, own_colours
 from poe_nb.plots.parts import INK, axis, chart_of, naming_axis, ramp, span, track_colour
 from poe_nb.study.summary import counted
-from poe_nb.widgets.picture import _pixels
+from poe_nb.widgets.picture import matrix_pixels
 from poe_nb.widgets.raster import fractions
 from poe_nb.widgets.tracks import Track, default_tracks, tracks_of
 
@@ -46,7 +46,7 @@ def cells(
 ) -> alt.Chart:
     """The table on scales that count its columns and rows, with their names if they fit."""
     (width, height), (down, across) = size, table.shape
-    pixels = _pixels(fractions(table.to_numpy(np.float32), limit), _SHARPNESS * width, stops)
+    pixels = matrix_pixels(fractions(table.to_numpy(np.float32), limit), _SHARPNESS * width, stops)
     counting: dict[str, Any] = {"labels": False, "ticks": False, "domain": False}
     foot = axis(counted(across, "sample"), **counting)
     if width / across >= _LEAST_NAMED:

@@ -28,7 +28,9 @@ def sample_effects(
     values: Array, sides: Array, genes: Gene, clear: Array, workers: Workers
 ) -> Array:
     """Each sample's most likely α, searched for from its median among the `clear` genes."""
-    alpha = np.nan_to_num(row_quantile((values[clear] - genes.mu[clear, None]).T)).astype("f4")
+    alpha: Array = np.nan_to_num(row_quantile((values[clear] - genes.mu[clear, None]).T)).astype(
+        "f4"
+    )
     curves = curve_of(Gene(*(padded(parameter[None]) for parameter in genes)))
     columns = columns_of(cells_of(values, sides, normals=0))
     workers.run(_search, columns, curves, alpha, float(np.median(genes.sigma)))

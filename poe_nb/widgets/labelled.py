@@ -23,7 +23,7 @@ class Labels(traitlets.List[Hashable]):
         super().set(obj, list(value) if many else [] if value is None else [value])
 
 
-def _by_position(ids: str) -> dict[str, Any]:
+def by_position(ids: str) -> dict[str, Any]:
     """Sync labels as positions in the widget's attribute `ids`: a label need not be JSON."""
     return {
         "sync": True,
@@ -47,9 +47,9 @@ class LabelledWidget(PoeWidget):
         palette: "blue-red", which is colour-blind-safe, or the classic "green-red".
     """
 
-    selected_genes = Labels().tag(**_by_position("_gene_ids"))
-    selected_samples = Labels().tag(**_by_position("_sample_ids"))
-    tracks = Labels().tag(**_by_position("_annotation_names"))
+    selected_genes = Labels().tag(**by_position("_gene_ids"))
+    selected_samples = Labels().tag(**by_position("_sample_ids"))
+    tracks = Labels().tag(**by_position("_annotation_names"))
     palette = traitlets.Enum(list(PALETTES), "blue-red").tag(sync=True)
 
     _names = derived(traitlets.Dict())

@@ -13,7 +13,7 @@ from poe_nb.fitting.scores import Scores
 from poe_nb.model.mixture import Gene
 from poe_nb.widgets.base import LOCK, answers
 from poe_nb.widgets.export import literal
-from poe_nb.widgets.gene.focus import FocusedWidget, _packed
+from poe_nb.widgets.gene.focus import FocusedWidget, packed_fit
 from poe_nb.widgets.gene.picture import draw_gene
 from poe_nb.widgets.labelled import derived
 
@@ -121,7 +121,7 @@ class MixtureLab(FocusedWidget):
             return
         self._trial = trial = try_mixture(self._scores, self.gene, **self.parameters)
         with self.hold_sync():
-            self._gene_fit = _packed(trial) | {"gene": position}
+            self._gene_fit = packed_fit(trial) | {"gene": position}
             self._scoreboard = {
                 "tried": trial.log_likelihood,
                 "fitted": trial.fitted_log_likelihood,

@@ -61,7 +61,9 @@ def draw_heatmap(
         title = titles[index] if titles else ""
         left = _MARGIN + index * (width + _GAP)
         sheet.text(left, _MARGIN, title, 40)
-        sheet.paste(_pixels(fractions(values, limit), width, stops), left, top, width, _HEIGHT)
+        sheet.paste(
+            matrix_pixels(fractions(values, limit), width, stops), left, top, width, _HEIGHT
+        )
         for row, strip in enumerate(strips, 1):
             sheet.paste(strip_pixels(strip), left, _MARGIN + row * _LINE, width, _LINE - 2)
         sheet.sample_labels(list(map(str, samples)), left, top + _HEIGHT + 4, width)
@@ -104,7 +106,7 @@ def _rgb(colour: str) -> list[int]:
     return list(bytes.fromhex(colour[1:]))
 
 
-def _pixels(shares: Values, width: int, stops: list[str]) -> NDArray[np.uint8]:
+def matrix_pixels(shares: Values, width: int, stops: list[str]) -> NDArray[np.uint8]:
     colours = blend(stops, np.linspace(0, 1, 2 * FULL + 1))
     lookup = np.vstack([np.array(_rgb(MISSING), np.uint8), colours])
     shrunk = levels(pooled(pooled(shares, _HEIGHT).T, width).T)

@@ -55,14 +55,14 @@ class FocusedWidget(LabelledWidget):
     @traitlets.observe("gene")
     def _send_gene(self, _change: object) -> None:
         position = int(self._gene_ids.get_indexer(pd.Index([self.gene]))[0])
-        self._gene_fit = _packed(gene_fit(self._scores, self.gene)) | {"gene": position}
+        self._gene_fit = packed_fit(gene_fit(self._scores, self.gene)) | {"gene": position}
 
     def _release(self) -> None:
         del self._scores
         super()._release()
 
 
-def _packed(fit: GeneFit) -> dict[str, Any]:
+def packed_fit(fit: GeneFit) -> dict[str, Any]:
     def columns(table: pd.DataFrame) -> dict[str, bytes]:
         return {str(name): column.to_numpy("<f4").tobytes() for name, column in table.items()}
 

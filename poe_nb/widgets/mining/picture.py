@@ -7,7 +7,7 @@ from PIL import Image
 from poe_nb.analysis.arguments import require_scores
 from poe_nb.analysis.gene_sets import GeneSets
 from poe_nb.fitting.scores import Scores
-from poe_nb.widgets.picture import Sheet, _pixels, light_stops, strip_pixels, strips_for
+from poe_nb.widgets.picture import Sheet, light_stops, matrix_pixels, strip_pixels, strips_for
 
 _LEFT, _WIDTH, _LEGEND, _LINE, _GAP = 104, 520, 180, 13, 12
 _MEASURES = {"score": ".1f", "coherence": ".2f", "agreement": ".2f"}
@@ -54,7 +54,7 @@ def draw_sets(
             sheet.text(right + column * _COLUMN, y - 8, name)
         genes = found.table[found.table["set"] == number]
         values = fit.poe.loc[genes["gene"], order].to_numpy(np.float32)
-        sheet.paste(_pixels(values, _WIDTH, stops), _LEFT, y, _WIDTH, len(genes) * _LINE)
+        sheet.paste(matrix_pixels(values, _WIDTH, stops), _LEFT, y, _WIDTH, len(genes) * _LINE)
         for gene in genes.to_dict("records"):
             sheet.text(_GAP, y + 6, gene["symbol"] or str(gene["gene"]))
             for column, (name, style) in enumerate(_MEASURES.items()):

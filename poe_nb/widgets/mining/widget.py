@@ -14,7 +14,7 @@ from poe_nb.study.summary import counted
 from poe_nb.widgets.base import LOCK, answers
 from poe_nb.widgets.export import literal
 from poe_nb.widgets.gene.focus import FocusedWidget
-from poe_nb.widgets.labelled import Labels, _by_position, derived
+from poe_nb.widgets.labelled import Labels, by_position, derived
 from poe_nb.widgets.mining.blocks import blocks_of
 from poe_nb.widgets.mining.picture import draw_sets
 
@@ -59,8 +59,8 @@ class MiningPlot(FocusedWidget):
     among = Labels()
     seeds = Labels()
     pinned = Labels()
-    dropped = Labels().tag(**_by_position("_gene_ids"))
-    genes = Labels().tag(**_by_position("_gene_ids"))
+    dropped = Labels().tag(**by_position("_gene_ids"))
+    genes = Labels().tag(**by_position("_gene_ids"))
     show_gene = traitlets.Bool(True).tag(sync=True)
     shared_order = traitlets.Bool(False).tag(sync=True)
     found = traitlets.Instance(GeneSets, allow_none=True, read_only=True)
