@@ -67,8 +67,9 @@ def test_the_tour_runs_from_top_to_bottom(lab):
         expect(live).to_contain_text("Warming up", timeout=COMPILING_MS)
         live.get_by_label("Pace").select_option(label="Full speed")
         expect(live).to_contain_text("Finished", timeout=60_000)
-        notebook.until("'by_histology' in globals()")
-        expect(notebook.page.locator(".poe canvas[data-painted]")).to_have_count(3)
+        notebook.until("'classes' in globals()")
+        # The live heatmap, and the explorer's four parts.
+        expect(notebook.page.locator(".poe:has(canvas[data-painted])")).to_have_count(5)
         expect(notebook.page.locator("[data-mime-type$='jupyter.stderr']")).to_have_count(0)
         assert notebook.value("by_histology.loc['KRT5'].idxmax()") == "SQ"
 
