@@ -13,7 +13,7 @@ def test_sliders_redraw_and_reach_python(notebook):
         "lab = poe.MixtureLab(fit, 'gene1'); lab"
     )
     fitted = pixels(widget)
-    widget.get_by_label("π⁺ share over").press("End")
+    widget.get_by_label("π⁺ share").press("End")
     notebook.until("lab.pi_over == 0.95 and lab.pi_under < 0.01")
     notebook.until(lambda: not np.array_equal(pixels(widget), fitted))
     widget.get_by_role("button", name="Fitted values").press("Enter")

@@ -14,12 +14,12 @@ const MOST_PI = 0.95;
 const share = format(".1%");
 
 const SLIDERS: [name: Name, label: string, meaning: string][] = [
-  ["pi_under", "π⁻ share under", "The share of samples that are under-expressed"],
-  ["kappa_under", "κ⁻ reach under", "How far below μ the under-expressed values spread"],
-  ["mu", "μ normal level", "The centre of the normal class"],
+  ["pi_under", "π⁻ share", "The share of samples that are under-expressed"],
+  ["kappa_under", "κ⁻ reach", "How far below μ the under-expressed values spread"],
+  ["mu", "μ level", "The centre of the normal class"],
   ["sigma", "σ noise", "The standard deviation of the normal class"],
-  ["pi_over", "π⁺ share over", "The share of samples that are over-expressed"],
-  ["kappa_over", "κ⁺ reach over", "How far above μ the over-expressed values spread"],
+  ["pi_over", "π⁺ share", "The share of samples that are over-expressed"],
+  ["kappa_over", "κ⁺ reach", "How far above μ the over-expressed values spread"],
 ];
 
 /** The six sliders. During a drag they are ahead of Python. */
