@@ -19,7 +19,7 @@ assert (verdicts["class"].astype(str) == diagnosis[verdicts.index]).sum() >= 9
 assert len(outcome) == 88
 assert len(candidates) > 200
 assert honest.log_rank.p > 0.05
-assert recipe(noise, noise).log_rank.p < 0.05
+assert typical.log_rank.p < 0.05
 same_patients, other_patients = (p_values < 0.05).sum()
 assert same_patients >= 10
 assert other_patients <= 4
