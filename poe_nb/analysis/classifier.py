@@ -11,7 +11,7 @@ import pandas as pd
 
 from poe_nb.analysis import profile_space as space
 from poe_nb.analysis.arguments import described, named_rows, require_scores
-from poe_nb.analysis.states import filled, state_probabilities
+from poe_nb.analysis.states import Floats, filled, observed_mean, state_probabilities
 from poe_nb.fitting.scores import Scores
 from poe_nb.study.files import replacing
 from poe_nb.study.genes import gene_labels
@@ -29,10 +29,13 @@ class Classes(Summarised):
         labels: Each sample's most probable class; NaN if it has a value for none of the genes.
         table: For each sample, "class", its "probability", and the number of genes "missing".
         genes: The rows that were used.
+        caution: Empty, unless a gene's states are far from those that defined the classes.
     """
 
-    def __init__(self, probabilities: pd.DataFrame, missing: np.ndarray, genes: pd.DataFrame):
-        self.probabilities, self.genes = probabilities, genes
+    def __init__(
+        self, probabilities: pd.DataFrame, missing: np.ndarray, genes: pd.DataFrame, caution: str
+    ):
+        self.probabilities, self.genes, self.caution = probabilities, genes, caution
         measured = missing < len(genes)
         self.labels = probabilities.idxmax(axis=1).where(measured).rename("class")
         self.table = self.labels.to_frame().assign(
@@ -43,12 +46,13 @@ class Classes(Summarised):
         facts = {
             f"class {name}": f"{counted((self.labels == name).sum(), 'sample')}; "
             f"{expected:.1f} expected"
-            for name, expected in self.probabilities.sum().items()
+            for name, expected in self.probabilities[self.labels.notna()].sum().items()
         }
         incomplete = int((self.table["missing"] > 0).sum())
         return f"Classes of {counted(len(self.labels), 'sample')}", facts | {
             "incomplete": f"a gene is missing in {counted(incomplete, 'sample')}"
             * bool(incomplete),
+            "caution": self.caution,
             "tables": "labels, probabilities, table, genes",
         }
 
@@ -101,7 +105,23 @@ class Classifier(Summarised):
             index=fit.samples.index,
             columns=pd.Index(self._names, name="class"),
         )
-        return Classes(probabilities, np.isnan(states[0]).sum(axis=0), described(fit, rows))
+        missing = np.isnan(states[0]).sum(axis=0)
+        return Classes(probabilities, missing, described(fit, rows), self._caution(states))
+
+    def _caution(self, states: Floats) -> str:
+        """Another study has its own "normal", which shows as a shift in a gene's frequencies."""
+        before, now = self.genes[_FREQUENCIES].to_numpy(float).T, observed_mean(states)
+        seen = np.maximum(np.sum(~np.isnan(states[0]), axis=1), 1)
+        excess = np.nan_to_num(np.abs(now - before) - np.maximum(0.2, 2 / np.sqrt(seen)), nan=-1)
+        if excess.max() <= 0:
+            return ""
+        state, gene = np.unravel_index(np.argmax(excess), excess.shape)
+        return (
+            f"{gene_labels(self.genes).iloc[int(gene)]} is {_FREQUENCIES[state]} in "
+            f"{now[state, gene]:.0%} of these samples, against {before[state, gene]:.0%} of those "
+            "that defined the classes. If they are from another study, apply the classes to its "
+            "part of poe.combine, with the defining study first."
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a JSON file. If that fails, a file that was already there is left whole."""

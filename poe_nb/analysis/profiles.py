@@ -48,6 +48,8 @@ class Profiles(Summarised):
         if (empty := np.isnan(self._frequencies[0])).any():
             raise ValueError(f"{some(labels[empty])} has no values. Choose another gene.")
         self._missing = np.isnan(states[0]).sum(axis=0)
+        # A sample with none of the genes shows no profile, and is left out of every count.
+        self._measured = self._missing < len(rows)
         self._states = filled(states, self._frequencies)
         self._numbers = pd.RangeIndex(1, 3 ** len(rows) + 1, name="profile")
 
@@ -94,8 +96,10 @@ class Profiles(Summarised):
         """Each profile's label, "expected" count, and number of "samples" for which it is best."""
         columns = {
             "label": space.profile_labels(self.states.to_numpy(), self.genes["label"].tolist()),
-            "expected": space.sum_over_samples(self._states),
-            "samples": np.bincount(self.best["profile"] - 1, minlength=len(self._numbers)),
+            "expected": space.sum_over_samples(self._states[:, :, self._measured]),
+            "samples": np.bincount(
+                self.best["profile"][self._measured] - 1, minlength=len(self._numbers)
+            ),
         }
         return pd.DataFrame(columns, index=self._numbers)
 
@@ -106,7 +110,8 @@ class Profiles(Summarised):
             raise ValueError(f"The annotation has {len(groups):,} values. Group it with pd.qcut.")
         counts = np.empty((len(self._numbers), len(groups)))
         for code in range(len(groups)):
-            counts[:, code] = space.sum_over_samples(self._states[:, :, codes == code])
+            members = (codes == code) & self._measured
+            counts[:, code] = space.sum_over_samples(self._states[:, :, members])
         return pd.DataFrame(counts, index=self._numbers, columns=list(groups), copy=False)
 
     def select(self, profiles: Any) -> list[int]:
@@ -169,13 +174,14 @@ class Profiles(Summarised):
         raise ValueError(f"{gene!r} is not one of this profile's genes: {some(labels, 12)}.")
 
     def _summary(self) -> tuple[str, dict[str, str]]:
-        best, genes = self.best, self.genes
+        best, genes = self.best[self._measured], self.genes
         names = [
             label if symbol in ("", str(gene)) or label != symbol else f"{label} ({gene})"
             for gene, symbol, label in zip(
                 genes.index, genes["symbol"], genes["label"], strict=True
             )
         ]
+        incomplete, blank = int((best["missing"] > 0).sum()), int((~self._measured).sum())
         sure = best["probability"].median()
         common = best[["profile", "label"]].value_counts().head(6).reset_index(name="samples")
         return f"{len(self._numbers):,} profiles of {counted(len(best), 'sample')}", {
@@ -184,6 +190,9 @@ class Profiles(Summarised):
                 f"profile {number}": f"{label}: {counted(samples, 'sample')}"
                 for number, label, samples in common.itertuples(index=False)
             },
+            "incomplete": f"a gene is missing in {counted(incomplete, 'sample')}"
+            * bool(incomplete),
+            "not counted": f"{counted(blank, 'sample')} with none of the genes" * bool(blank),
             "certainty": f"median probability of the best profile: {sure:.2f}",
             "tables": "probabilities, best, table, states, genes",
         }

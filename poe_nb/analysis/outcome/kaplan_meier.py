@@ -10,7 +10,10 @@ from poe_nb.analysis.arguments import listed, require_scores
 from poe_nb.analysis.outcome.arguments import follow_up, groups_of
 from poe_nb.analysis.states import Floats
 from poe_nb.fitting.scores import Scores
-from poe_nb.study.summary import Summarised, counted
+from poe_nb.study.summary import Summarised, counted, some
+
+LEAST_TESTED = 5
+"""Smaller groups stay out of the log-rank test, where one early death would give a tiny p."""
 
 
 class LogRank(NamedTuple):
@@ -33,6 +36,7 @@ class Survival(Summarised):
         table: For each group, its "samples", "events" and "median" time (NaN if not reached).
         log_rank: "chi_square", "df" and "p".
         strata: The number of strata in the test.
+        untested: The groups that are too small to be in the test.
         left_out: The number of samples without a group, a time or an event.
     """
 
@@ -41,6 +45,7 @@ class Survival(Summarised):
     table: pd.DataFrame
     log_rank: LogRank
     strata: int
+    untested: list[Any]
     left_out: int
 
     def _summary(self) -> tuple[str, dict[str, str]]:
@@ -52,9 +57,11 @@ class Survival(Summarised):
             for group, samples, events, median in self.table.head(12).itertuples()
         }
         return f"Survival of {counted(len(self.table), 'group')}", groups | {
-            "log-rank": "none: it needs events while several groups are at risk"
+            "log-rank": f"none: it needs events while two groups of {LEAST_TESTED} or more are at risk"
             if np.isnan(p)
             else f"p = {p:.3g} (χ² = {chi_square:.3g}, {df} df{within})",
+            "not tested": f"groups of under {LEAST_TESTED} samples: {some(self.untested)}"
+            * bool(self.untested),
             "left out": f"{counted(self.left_out, 'sample')} without a group or an outcome"
             * bool(self.left_out),
             "tables": "curves, at_risk, table",
@@ -93,12 +100,14 @@ def kaplan_meier(
     stacked = pd.concat(curves, ignore_index=True)
     stacked.insert(0, "group", names.repeat([len(curve) for curve in curves]))
     at_risk = [np.greater_equal.outer(p["time"].to_numpy(), marks).sum(axis=0) for p in parts]
+    small = np.array(columns["samples"]) < LEAST_TESTED
     return Survival(
         stacked,
         pd.DataFrame(at_risk, names, pd.Index(marks, name="time")),
         pd.DataFrame(columns, names),
-        _log_rank(data),
+        _log_rank(data[~small[data["group"]]]),
         data["stratum"].nunique(),
+        list(names[small]),
         len(fit.samples) - len(data),
     )
 
