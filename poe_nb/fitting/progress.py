@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TextIO, TypeAlias
 
 RunState: TypeAlias = Literal["compiling", "running", "paused", "finished", "stopped", "failed"]
 
@@ -27,6 +27,11 @@ class Progress(NamedTuple):
         return f"failed: {self.error}" if self.error else self.state
 
 
+def bar_stream() -> TextIO:
+    """A notebook shows stderr on red, and a shell may want stdout for results."""
+    return sys.stdout if "ipykernel" in sys.modules else sys.stderr
+
+
 @contextmanager
 def progress_bar(shown: bool) -> Iterator[Callable[[Progress], None]]:
     """A function that redraws a line of text, which notebooks and terminals both show."""
@@ -36,8 +41,7 @@ def progress_bar(shown: bool) -> Iterator[Callable[[Progress], None]]:
     from tqdm import tqdm
 
     layout = "POE fit |{bar:24}| {n_fmt}/{total_fmt} sweeps{postfix}"
-    # A notebook shows stderr on red, and a shell may want stdout for results.
-    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+    stream = bar_stream()
     with tqdm(total=1, bar_format="POE fit", file=stream) as bar:
         drawn = None
 

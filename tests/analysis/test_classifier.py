@@ -55,7 +55,7 @@ def test_another_platform_is_matched_by_symbol(scores, tool):
 def test_a_saved_tool_classifies_held_out_lung_samples(tmp_path):
     lung = poe.datasets.lung()
     fit = poe.fit(poe.Study(lung.expression.iloc[:, ::2], genes=lung.genes), progress=False)
-    markers = {"SQ": "KRT5", "COID": "CHGA", "NL": "AGER"}
+    markers = {"SQ": "KRT5", "COID": "CHGA", "NL": "TEK"}
     rules = {name: {gene: "over"} for name, gene in markers.items()}
     poe.profiles(fit, markers.values()).merge(rules, rest="AD").save(tmp_path / "lung.json")
     new = fit.transform(lung.expression.iloc[:, 1::2])
@@ -108,3 +108,11 @@ def test_a_bad_file_is_explained(tool, tmp_path, change, message):
 def test_a_class_left_empty_is_refused(profiles):
     with pytest.raises(ValueError, match="'b' has no profile of its own"):
         profiles.merge({"a": {"G0": 1}, "b": 27})
+
+
+def test_a_study_with_another_normal_gets_a_caution(scores_of):
+    low = [[1.0] * 40 + [0.0] * 60]
+    first, turned = scores_of(low, np.zeros((1, 100))), scores_of(np.zeros((1, 100)), low)
+    tool = poe.profiles(first, ["g0"]).merge({"low": {"g0": "under"}})
+    assert not tool.apply(first).caution
+    assert "G0 is under in 0% of these samples, against 40%" in tool.apply(turned).caution

@@ -17,15 +17,17 @@ def test_against_enumeration(random_scores, cell, genes, seed, missing):
     p = {key: cell(scores, *key) for key in product(range(genes), range(5), (-1, 0, 1))}
     order = list(product((-1, 0, 1), repeat=genes))
     exact = np.array([[prod(p[g, t, e[g]] for g in range(genes)) for e in order] for t in range(5)])
+    measured = scores.poe.notna().any().to_numpy()
+    counted = exact * measured[:, None]
     result = poe.profiles(scores, scores.genes.index)
     np.testing.assert_allclose(result.probabilities, exact, rtol=1e-5)
     np.testing.assert_allclose(result.probabilities_of([3, 1]), exact[:, [2, 0]])
-    np.testing.assert_allclose(result.table["expected"], exact.sum(axis=0))
-    np.testing.assert_allclose(result.against("kind")["b"], exact[[1, 4]].sum(axis=0))
+    np.testing.assert_allclose(result.table["expected"], counted.sum(axis=0))
+    np.testing.assert_allclose(result.against("kind")["b"], counted[[1, 4]].sum(axis=0))
     np.testing.assert_allclose(result.best["probability"], exact.max(axis=1))
     assert result.best["profile"].tolist() == (exact.argmax(axis=1) + 1).tolist()
     assert result.table["samples"].tolist() == [
-        np.sum(exact.argmax(axis=1) == k) for k in range(len(order))
+        np.sum(exact[measured].argmax(axis=1) == k) for k in range(len(order))
     ]
     assert result.best["missing"].tolist() == scores.poe.isna().sum().tolist()
 
@@ -83,3 +85,11 @@ def test_bad_genes(random_scores, genes, message):
 def test_bad_selections(random_scores, profiles, message):
     with pytest.raises(ValueError, match=message):
         poe.profiles(random_scores(3, 3), ["G0", "G1"]).select(profiles)
+
+
+def test_a_sample_with_none_of_the_genes_is_not_counted(scores_of):
+    scores = scores_of([[0, 0, np.nan]], [[1, 0, np.nan]], group=list("aab"))
+    found = poe.profiles(scores, ["g0"])
+    assert found.table["samples"].tolist() == found.table["expected"].tolist() == [0, 1, 1]
+    assert found.against("group")["b"].sum() == 0
+    assert "1 sample with none of the genes" in repr(found)

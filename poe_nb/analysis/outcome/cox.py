@@ -11,6 +11,7 @@ import pandas as pd
 from poe_nb.analysis.arguments import Genes, described, matching_rows, require_scores
 from poe_nb.analysis.outcome.arguments import follow_up
 from poe_nb.analysis.states import Floats
+from poe_nb.fitting.progress import bar_stream
 from poe_nb.fitting.scores import Scores
 from poe_nb.study.genes import gene_labels
 from poe_nb.study.summary import Summarised, counted, some
@@ -82,7 +83,15 @@ def cox(
     rows, absent = matching_rows(fit, genes)
     poe = fit.poe.iloc[rows].loc[:, data.index].to_numpy(float)
     outcome = data[["time", "event", "stratum"]].to_numpy(float)
-    bar = tqdm(poe, "Cox models", unit=" genes", delay=2, leave=False, disable=not progress)
+    bar = tqdm(
+        poe,
+        "Cox models",
+        unit=" genes",
+        delay=2,
+        leave=False,
+        disable=not progress,
+        file=bar_stream(),
+    )
     slope, error = np.array([_estimate(values, outcome) for values in bar]).T
     p = 2 * norm.sf(np.abs(slope / error))
     q = np.full_like(p, np.nan)

@@ -57,7 +57,7 @@ class Survival(Summarised):
             for group, samples, events, median in self.table.head(12).itertuples()
         }
         return f"Survival of {counted(len(self.table), 'group')}", groups | {
-            "log-rank": f"none: it needs events while two groups of {LEAST_TESTED} or more are at risk"
+            "log-rank": "none: it needs events while several tested groups are at risk"
             if np.isnan(p)
             else f"p = {p:.3g} (χ² = {chi_square:.3g}, {df} df{within})",
             "not tested": f"groups of under {LEAST_TESTED} samples: {some(self.untested)}"

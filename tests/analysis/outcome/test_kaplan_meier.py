@@ -49,3 +49,13 @@ def test_groups_that_cannot_be_compared_still_have_curves(trial):
 def test_bad_follow_up(trial, time, event, message):
     with pytest.raises(ValueError, match=message):
         poe.kaplan_meier(trial, "g", time, event)
+
+
+def test_one_early_death_in_a_group_of_one_is_not_a_finding(trial):
+    groups = trial.samples["g"].astype(object)
+    first = trial.samples.query("e == 1")["t"].idxmin()
+    alone, without = (groups.mask(groups.index == first, label) for label in ("alone", None))
+    found = poe.kaplan_meier(trial, alone, "t", "e")
+    assert found.untested == ["alone"]
+    assert "alone" in found.table.index
+    assert found.log_rank == poe.kaplan_meier(trial, without, "t", "e").log_rank
