@@ -15,7 +15,7 @@ from poe_nb.plots import grid
 from poe_nb.plots.parts import NEUTRAL, axis, chart_of, heading, span
 from poe_nb.study.genes import gene_labels
 from poe_nb.study.summary import counted, some
-from poe_nb.widgets.colours import AMOUNTS
+from poe_nb.widgets.colours import PROBABILITIES
 from poe_nb.widgets.picture import light_stops
 
 _WIDTH = 560
@@ -73,7 +73,7 @@ def profiles(fit: Scores, genes: Genes, *, tracks: Any = None, most: int = 27) -
     size = _WIDTH - 100, (grid.ROW + 1) * len(shown)
     layers = [
         # The picture's colours run from −1 to 1.
-        grid.cells(2 * table - 1, 1, AMOUNTS, size, names, noun="profile"),
+        grid.cells(2 * table - 1, 1, PROBABILITIES["light"], size, names, noun="profile"),
         *grid.track_layers(strips),
     ]
     note = f"The {len(shown):,} commonest of {counted(len(result.table), 'profile')}"
@@ -81,7 +81,7 @@ def profiles(fit: Scores, genes: Genes, *, tracks: Any = None, most: int = 27) -
         f"Profiles of {some(result.genes['label'], 6)}", note * (len(shown) < len(result.table))
     )
     counts = _counts(shown).properties(width=80, height=size[1])
-    keys = grid.keys(strips, ("Probability", AMOUNTS, 0, 1))
+    keys = grid.keys(strips, ("Probability", PROBABILITIES["light"], 0, 1))
     return grid.side_by_side(grid.stacked(layers, size, title), counts, keys)
 
 

@@ -23,7 +23,6 @@ from poe_nb.plots.parts import (
     track_colour,
 )
 from poe_nb.study.summary import counted
-from poe_nb.widgets.colours import CATEGORIES
 from poe_nb.widgets.tracks import track
 
 _WIDTH = 520
@@ -79,7 +78,7 @@ def density(fit: Scores, gene: Hashable, *, by: Any = None) -> alt.VConcatChart:
         ),
         bars.transform_filter("datum.censored > 0")
         .transform_calculate(density="datum.density * datum.censored / datum.count")
-        .mark_rect(color=CATEGORIES[0], opacity=0.3)
+        .mark_rect(color=NEUTRAL, opacity=0.9)
         .encode(bare, y="density:Q", x2="right", y2="zero", tooltip=["count:Q", "censored:Q"]),
         *(_densities(result.curves, bare, limits, shade=0.2) if result.parameters else []),
     ]
@@ -103,7 +102,7 @@ def density(fit: Scores, gene: Hashable, *, by: Any = None) -> alt.VConcatChart:
     named = result.label if result.label == str(result.gene) else f"{result.label} ({result.gene})"
     note = f"{counted(len(samples), 'sample')}: {result.under:.0%} under, {result.over:.0%} over"
     censored = int(result.histogram["censored"].sum())
-    note += f"; {censored:,} on a floor or a ceiling (amber)" * bool(censored)
+    note += f"; {censored:,} on a floor or a ceiling (solid grey)" * bool(censored)
     note += "; no fitted mixture" * (result.parameters is None)
     panels = [
         alt.LayerChart(layer=upper, width=_WIDTH, height=210, title=heading(named, note)),

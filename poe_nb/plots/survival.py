@@ -6,8 +6,8 @@ import pandas as pd
 
 from poe_nb.analysis.outcome.kaplan_meier import Survival
 from poe_nb.plots.display import offline
-from poe_nb.plots.parts import INK, axis, chart_of, heading, naming_axis, span, track_colour
-from poe_nb.widgets.tracks import track
+from poe_nb.plots.parts import INK, axis, chart_of, heading, keyed, naming_axis, span
+from poe_nb.widgets.colours import group_colours
 
 _WIDTH = 480
 
@@ -26,8 +26,7 @@ def kaplan_meier(
         raise TypeError("Give the result of poe.kaplan_meier(fit, by, time, event).")
     groups = survival.table.index
     names = [f"{group:g}" if isinstance(group, float) else str(group) for group in groups]
-    strip = track(pd.Series(pd.Categorical(names, names), name="Group"))
-    colour = track_colour("group", strip, symbolType="stroke")
+    colour = keyed("group", "Group", group_colours(names), symbolType="stroke")
     curves = survival.curves.assign(
         group=survival.curves["group"].map(dict(zip(groups, names, strict=True)))
     )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 import anywidget
 import pandas as pd
 
-from poe_nb.widgets.export import spreadsheet_text
+from poe_nb.widgets.export import one_cell, spreadsheet_text
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -103,7 +103,7 @@ class PoeWidget(anywidget.AnyWidget):
 
     @answers
     def _code_text(self) -> str:
-        return f"{self._prelude}\n\n{self.code()}".lstrip()
+        return one_cell(self._prelude, self.code()) if self._prelude else self.code()
 
     @answers
     def _csv_text(self) -> str:

@@ -1,5 +1,8 @@
 """The colours of values and annotations, for the browser and for still pictures alike."""
 
+from collections.abc import Iterable
+from itertools import cycle
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,13 +20,29 @@ PALETTES = {
 MISSING = "#8c8c8c"
 
 CATEGORIES = [
-    # Okabe and Ito's colour-blind-safe set, then colours from Paul Tol's muted set.
+    # Okabe and Ito's colour-blind-safe set, then colours after Paul Tol's muted set.
+    # None is so dark that it is lost in a dark theme.
     *["#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#f0e442", "#0072b2", "#d55e00"],
-    *["#882255", "#999933", "#5f4bb6", "#44aa99", "#ddcc77"],
+    *["#aa4499", "#999933", "#8470e0", "#44aa99", "#ddcc77"],
 ]
 
 AMOUNTS = ["#efe9f5", "#a58fcb", "#4a2a85"]
 """Stops for a numeric annotation, from low to high."""
+
+PROBABILITIES = {
+    "light": ["#f6f6f7", "#93aab3", "#17404f"],
+    "dark": ["#1d1e22", "#557682", "#c9e6ef"],
+}
+"""Stops for the probability of a profile, which is neither under nor over."""
+
+# Not the tracks' order, lest a class seem to be an annotation's group. Yellow lines are too faint.
+_GROUPS = [CATEGORIES[index] for index in (5, 6, 10, 9, 8, 2, 0, 3, 7, 1)]
+
+
+def group_colours(names: Iterable[str], rest: str = "other") -> dict[str, str]:
+    """The colours of classes and of survival curves. The class of all the rest is grey."""
+    colours = cycle(_GROUPS)
+    return {name: MISSING if name == rest else next(colours) for name in names}
 
 
 def blend(stops: list[str], fractions: NDArray[np.floating]) -> NDArray[np.uint8]:

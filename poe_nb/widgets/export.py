@@ -1,7 +1,9 @@
-"""Users' labels as text in spreadsheets and in generated code."""
+"""Spreadsheets and generated code, in which users' labels stay text."""
 
+import ast
 import keyword
 import sys
+from textwrap import indent
 from typing import Any
 
 import numpy as np
@@ -40,3 +42,24 @@ def variable_name(value: object, default: str) -> str:
         if candidate is value and usable:
             return name
     return default
+
+
+def one_cell(*scripts: str) -> str:
+    """Scripts as one, with each import once. A cell shows only its last value unless told to."""
+    given = [script for script in scripts if script]
+    imports, bodies = set(), []
+    for number, script in enumerate(given, 1):
+        lines = script.split("\n")
+        for statement in reversed(ast.parse(script).body):
+            span = slice(statement.lineno - 1, statement.end_lineno)
+            source = "\n".join(lines[span])
+            if isinstance(statement, ast.Import | ast.ImportFrom):
+                imports.add(source)
+                del lines[span]
+            elif isinstance(statement, ast.Expr) and number < len(given):
+                imports.add("from IPython.display import display")
+                inner = f"\n{indent(source, '    ')}\n" if "\n" in source else source
+                lines[span] = [f"display({inner})"]
+        bodies.append("\n".join(lines).strip())
+    head = sorted(imports, key=lambda line: (line.startswith("from"), line))
+    return "\n\n".join(filter(None, ["\n".join(head), *bodies]))

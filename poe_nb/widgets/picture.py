@@ -22,8 +22,8 @@ from poe_nb.widgets.raster import (
 from poe_nb.widgets.tracks import Track, tracks_of
 
 _WIDTH, _HEIGHT, _MARGIN, _LINE = 640, 400, 12, 14
-_LABELS, _LEGEND, _GAP = 100, 170, 10
-_LONGEST_LABEL = 14
+_LABELS, _LEGEND, _GAP = 116, 170, 10
+_LONGEST_LABEL = 15
 
 
 def draw_heatmap(
@@ -124,7 +124,7 @@ class Sheet:
         self._legend_x, self._legend_y = width - _LEGEND, _MARGIN
 
     def text(self, x: float, y: float, text: str, longest: int = _LONGEST_LABEL) -> None:
-        self._pen.text((x, y), _short(text, longest), "#333", self._font, anchor="lm")
+        self._pen.text((x, y), shortened(text, longest), "#333", self._font, anchor="lm")
         self.bottom = min(max(self.bottom, int(y)), self.image.height - _MARGIN)
 
     def paste(self, pixels: NDArray[np.uint8], x: int, y: int, width: int, height: int) -> None:
@@ -171,6 +171,10 @@ class Sheet:
         self._legend_y += 24
 
 
-def _short(text: str, longest: int) -> str:
+def shortened(text: str, longest: int) -> str:
     text = " ".join(text.split())
-    return text if len(text) <= longest else text[: longest - 1] + "…"
+    if len(text) <= longest:
+        return text
+    # Ids differ at their ends, where a phrase says most at its start.
+    end = 0 if " " in text else round(0.6 * (longest - 1))
+    return f"{text[: longest - 1 - end]}…{text[len(text) - end :]}"

@@ -41,7 +41,7 @@ def track(annotation: "pd.Series[Any]", first_colour: int = 0) -> Track:
     numeric = _is_amount(annotation)
     entries, legend = _amounts(annotation) if numeric else _categories(annotation, first_colour)
     return Track(
-        name=str(annotation.name),
+        name="" if annotation.name is None else str(annotation.name),
         numeric=numeric,
         labels=[entry["label"] for entry in entries],
         colours=[entry["colour"] for entry in entries],
@@ -50,14 +50,20 @@ def track(annotation: "pd.Series[Any]", first_colour: int = 0) -> Track:
 
 
 def default_tracks(samples: pd.DataFrame) -> list[Hashable]:
-    """The first few annotations that divide the samples into groups which a legend can list."""
-    most = min(len(CATEGORIES), len(samples) - 1)
-    grouping = [
-        name
-        for name, values in samples.items()
-        if not _is_amount(values) and 2 <= values.dropna().astype(str).nunique() <= most
-    ]
-    return grouping[:_DEFAULT_TRACKS]
+    """The first few annotations that divide the samples into groups which a legend can list.
+
+    Named groups come before numbers, which may be measurements that happen to take few values.
+    """
+    groupings = [values for _, values in samples.items() if _is_grouping(values)]
+    groupings.sort(key=lambda values: values.dtype.kind in "iuf")
+    return [values.name for values in groupings[:_DEFAULT_TRACKS]]
+
+
+def _is_grouping(annotation: "pd.Series[Any]") -> bool:
+    known = annotation.dropna()
+    if _is_amount(annotation) or 2 * len(known) < len(annotation):
+        return False
+    return 2 <= known.astype(str).nunique() <= min(len(CATEGORIES), len(known) - 1)
 
 
 def _is_amount(annotation: "pd.Series[Any]") -> bool:

@@ -43,6 +43,9 @@ def test_from_search_to_named_classes_by_pointer_and_keys(notebook):
     notebook.until(f"list(b.classes) == {[HOSTILE[0]] * 5 + ['other'] * 10 + ['low'] * 5}")
     widget.get_by_role("button", name="Remove SYM10").click()
     notebook.until(f"list(b.merged) == {HOSTILE[:1]}")
+    expect(widget).to_contain_text("the class “low” is set aside")
+    widget.get_by_role("button", name="Undo").click()
+    notebook.until("'low' in b.merged")
     assert widget.locator("img").count() == 0
 
 

@@ -49,7 +49,9 @@ def test_one_kept_gene_and_a_missing_value_can_be_sent_and_drawn(view, combined)
 
 def test_points_out_the_study_whose_case_mix_differs(view):
     assert view._studies["differs"] == [False, True, False]
-    assert view._studies["caseMix"][0].startswith(f"{MARKUP} differs from first (group")
+    assert view._studies["caseMix"][0].startswith(
+        f"{MARKUP} differs from first in its annotations (group"
+    )
 
 
 def test_gene_follows_the_selection(view):

@@ -152,3 +152,26 @@ def test_an_upload_that_is_too_large_or_cut_short_is_refused(explore):
     header._open_upload(None)
     until(lambda: not header.working)
     assert "Only part of m.csv" in header.error
+
+
+def test_gene_annotations_have_their_own_slot(explore, study):
+    explorer = explore(pace=1)
+    header = explorer.children[0]
+    symbols = pd.DataFrame({"symbol": [f"S{n}" for n in range(60)]}, study.genes.index)
+    matrix, genes = ("m.csv", study.expression.to_csv().encode()), symbols.to_csv().encode()
+    upload(header, path=matrix, samples=("g.csv", genes))
+    assert "Move it to “Gene annotations”" in header.error
+    upload(header, path=matrix, genes=("g.csv", genes))
+    assert explorer.heatmap._names["genes"] == symbols["symbol"].tolist()
+    assert "poe.read('m.csv', genes='g.csv')" in explorer._prelude
+    assert header.notes[0].startswith("the file's columns are the samples")
+    assert "samples_in" not in header.notes[0]
+
+
+def test_its_code_imports_once_and_shows_every_picture(explore, monkeypatch):
+    scores, shown = planted_scores(), []
+    monkeypatch.setattr("IPython.display.display", shown.append)
+    code = explore(scores).code()
+    exec(code, {"fit": scores})
+    assert code.count("import poe_nb") == 1
+    assert [picture.mode for picture in shown] == ["RGB"] * 3

@@ -5,6 +5,7 @@ from PIL import ImageColor
 
 from poe_nb import draw_heatmap
 from poe_nb.widgets.colours import MISSING, PALETTES
+from poe_nb.widgets.picture import shortened
 
 
 def where(picture, colour):
@@ -43,3 +44,8 @@ def test_a_small_block_shows_among_many_genes():
 def test_bad_options_are_named(options, message):
     with pytest.raises(ValueError, match=message):
         draw_heatmap(pd.DataFrame([[1.0]]), **options)
+
+
+def test_an_id_is_cut_in_its_middle_and_a_phrase_at_its_end():
+    assert shortened("ENSG00000141510", 7) == "EN…1510"
+    assert shortened("squamous cell", 7) == "squamo…"

@@ -164,3 +164,29 @@ def test_members_are_carried_and_described_as_by_enumeration(numbers, order, len
     assert carried(numbers, old, new) == wanted
     genes = ["g0", "g1", "g2"]
     assert sorted(poe.profiles(planted_scores(), genes).select(as_rules(numbers, genes))) == numbers
+
+
+def test_classes_come_back_with_their_gene(builder):
+    builder.genes = ["g0", "g10", "g30"]
+    builder.merged = before = {"ER-": [1, 2], "high": list(range(19, 28))}
+    builder._place_gene(10, None)
+    assert builder._notice == "Without SYM10, the class “ER-” is set aside."
+    builder._restore_genes()
+    assert (builder.genes, builder.merged, builder._notice) == (["g0", "g10", "g30"], before, "")
+    builder._place_gene(10, None)
+    builder.merged = builder.merged | {"new": [1]}
+    builder._place_gene(10, 1)
+    assert builder.merged == before | {"new": [4, 7]}
+    builder._place_gene(10, None)
+    builder._accept_classes()
+    builder._place_gene(10, 1)
+    assert list(builder.merged) == ["high", "new"]
+
+
+def test_the_survival_code_draws_curves_in_the_builders_colours(builder, scores):
+    builder.view, builder.merged = "survival", {"high": 8, "low": 4}
+    setup, last = builder.code().rsplit("\n", 1)
+    exec(setup, names := {"fit": scores})
+    scale = eval(last, names).to_dict()["vconcat"][0]["layer"][0]["encoding"]["color"]["scale"]
+    drawn = dict(zip(scale["domain"], scale["range"], strict=True))
+    assert drawn == {curve["name"]: curve["colour"] for curve in builder._panel["curves"]}

@@ -29,3 +29,8 @@ def test_only_groupings_are_shown_by_default():
         {"id": list("abcdefgh"), "same": 1, "age": range(8), "sex": ["f", "m"] * 4}
     )
     assert default_tracks(samples) == ["sex"]
+
+
+def test_defaults_skip_mostly_missing_columns_and_prefer_names():
+    columns = {"rare": ["a", "b", "a"] + [None] * 5, "days": [1, 2] * 4, "sex": ["f", "m"] * 4}
+    assert default_tracks(pd.DataFrame(columns)) == ["sex", "days"]

@@ -72,8 +72,11 @@ def mixing(combined: Combined, before: str) -> dict[str, Any]:
 
 
 def _case_mix(study: str, facts: "pd.Series[Any]", reference: str) -> str:
-    signs = [facts["annotations"], "expression" * bool(facts["shift"] > facts["limit"])]
-    return f"{study} differs from {reference} ({', '.join(filter(None, signs))})"
+    signs = [
+        f"in its annotations ({facts['annotations']})" * bool(facts["annotations"]),
+        "in its overall pattern of expression" * bool(facts["shift"] > facts["limit"]),
+    ]
+    return f"{study} differs from {reference} {' and '.join(filter(None, signs))}"
 
 
 def _numbers(values: Any) -> list[float | None]:

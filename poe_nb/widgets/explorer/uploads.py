@@ -9,14 +9,14 @@ from poe_nb.readers.options import LIMIT_MB
 from poe_nb.study import Study
 from poe_nb.widgets.export import literal
 
-_ROLES = ("path", "samples")
+_ROLES = ("path", "samples", "genes")
 
 
 class Uploads:
     """A matrix and perhaps its annotations, kept in a temporary folder until they are read."""
 
     def __init__(self, files: dict[str, dict[str, Any]]) -> None:
-        """`files` holds the "name" and "size" of the "path" and "samples" of `poe.read`."""
+        """`files` holds the "name" and "size" of each file, by its argument of `poe.read`."""
         for file in files.values():
             if file["size"] > LIMIT_MB * 1e6:
                 raise ValueError(
@@ -54,10 +54,32 @@ class Uploads:
         for role, path in self._paths.items():
             if path.stat().st_size != self._sizes[role]:
                 raise ValueError(f"Only part of {path.name} arrived. Open it again.")
-        matrix, samples = self._paths["path"], self._paths.get("samples")
-        options = {"samples": samples and samples.name, "samples_in": samples_in}
+        matrix, samples, genes = self._paths["path"], *map(self._paths.get, _ROLES[1:])
+        study = read(matrix, samples, genes, samples_in=samples_in)
+        if samples and not samples_in and matrix.suffix.lower() != ".h5ad":
+            _refuse_genes_as_samples(study, samples.name)
+        options = {role: path.name for role, path in self._paths.items() if role != "path"}
+        options["samples_in"] = samples_in
         given = "".join(f", {name}={literal(value)}" for name, value in options.items() if value)
-        return read(matrix, samples, samples_in=samples_in), f"poe.read({matrix.name!r}{given})"
+        return study, f"poe.read({matrix.name!r}{given})"
 
     def discard(self) -> None:
         self._folder.cleanup()
+
+
+def _refuse_genes_as_samples(study: Study, name: str) -> None:
+    """The reader turns a matrix to suit its annotations, even those in the wrong slot."""
+    turned = study.about["layout"].startswith("the file's rows")
+    if turned and len(study.samples) > len(study.genes):
+        raise ValueError(
+            f"{name} describes the {len(study.samples):,} rows of the matrix, which look like "
+            "genes. Move it to “Gene annotations”. If the rows are samples, set “Samples are in” "
+            "to Rows."
+        )
+
+
+def notes_on(study: Study) -> list[str]:
+    """How the file was understood, with advice for the chooser in place of that for a cell."""
+    layout = study.about["layout"].rpartition("; if not")[0]
+    advice = "If that is wrong, press “Open another study” and set “Samples are in”"
+    return [*filter(None, [f"{layout}. {advice}", study.about.get("dates as genes")])]

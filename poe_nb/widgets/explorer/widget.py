@@ -14,7 +14,8 @@ from poe_nb.study import Study
 from poe_nb.widgets.base import LOCK, PoeWidget
 from poe_nb.widgets.explorer.header import Header, size_of
 from poe_nb.widgets.explorer.links import SHARED, Links
-from poe_nb.widgets.export import literal, variable_name
+from poe_nb.widgets.explorer.uploads import notes_on
+from poe_nb.widgets.export import literal, one_cell, variable_name
 from poe_nb.widgets.heatmap import Heatmap
 from poe_nb.widgets.labelled import LabelledWidget, Labels
 
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 
 _PARTS = ("heatmap", "mining", "gene_view", "builder")
 _FIRST_GENES = 3
-_FILE_NOTES = ("layout", "dates as genes")
 
 
 def _part() -> Any:
@@ -69,7 +69,7 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         """Python that reproduces every part without the widgets."""
         with LOCK:
             scripts = [part.code() for part in self._parts()]
-        return "\n\n".join(filter(None, [self._prelude, *scripts])) or "# Open a study first."
+        return one_cell(self._prelude, *scripts) or "# Open a study first."
 
     def picture(self) -> Image.Image:
         """A still picture of all the parts, drawn without a browser."""
@@ -168,12 +168,12 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
             self._lay_out()
 
     def _describe(self, labelled: Study | Scores, from_file: bool) -> None:
-        header, about = self._header, getattr(labelled, "about", {})
+        header = self._header
         studies = " + ".join(getattr(labelled, "studies", []))
         with header.hold_sync():
             header.title = getattr(labelled, "name", "") or studies or "Expression study"
             header.size = size_of(labelled)
-            header.notes = [about[key] for key in _FILE_NOTES if from_file and key in about]
+            header.notes = notes_on(labelled) if from_file and isinstance(labelled, Study) else []
 
     def _fill_in_background(self, change: Any) -> None:
         if change.new is None:
@@ -198,6 +198,8 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         seeds = self.mining.table().groupby("set")["gene"].first().tolist()
         genes = seeds[:_FIRST_GENES] if genes is None else genes
         self._add("builder", ProfileBuilder(scores, genes, merged=merged))
+        if old:
+            self.builder._inherit(old._definitions)
         first = [*self.selected_genes, *self.builder.genes, *seeds, scores.genes.index[0]][0]
         self._add("gene_view", GeneView(scores, gene=first))
         for part in (self.builder, self.mining):

@@ -9,7 +9,7 @@ from poe_nb.analysis.gene_sets import GeneSets
 from poe_nb.fitting.scores import Scores
 from poe_nb.widgets.picture import Sheet, light_stops, matrix_pixels, strip_pixels, strips_for
 
-_LEFT, _WIDTH, _LEGEND, _LINE, _GAP = 104, 520, 180, 13, 12
+_LEFT, _WIDTH, _LEGEND, _LINE, _GAP = 120, 520, 180, 13, 12
 _MEASURES = {"score": ".1f", "coherence": ".2f", "agreement": ".2f"}
 _COLUMN = 66
 _SPARE = 1000

@@ -7,7 +7,7 @@ import pandas as pd
 
 from poe_nb.analysis.classifier import Classifier
 from poe_nb.analysis.profiles import Profiles
-from poe_nb.widgets.colours import CATEGORIES, MISSING
+from poe_nb.widgets.colours import PROBABILITIES, group_colours
 from poe_nb.widgets.raster import packed
 
 if TYPE_CHECKING:
@@ -17,17 +17,10 @@ PAGE = 27
 LEAST_EXPECTED = 0.5
 _MOST_COLUMNS = 16
 _MOST_CURVES = 8
-# Not the tracks' order, lest a class seem to be an annotation's group. Yellow lines are too faint.
-_GROUP_COLOURS = [CATEGORIES[index] for index in (5, 6, 10, 9, 8, 2, 0, 3, 7, 1)]
-
-
-def group_colour(index: int) -> str:
-    return _GROUP_COLOURS[index % len(_GROUP_COLOURS)]
 
 
 def class_colours(classifier: Classifier) -> dict[str, str]:
-    named = {name: group_colour(index) for index, name in enumerate(classifier.classes)}
-    return named | {classifier.rest: MISSING}
+    return group_colours([*classifier.classes, classifier.rest], classifier.rest)
 
 
 def listed_profiles(profiles: Profiles, listing: str) -> pd.DataFrame:
@@ -56,7 +49,8 @@ def sample_order(profiles: Profiles, listed: pd.DataFrame) -> list[int]:
 
 
 def samples_panel(probabilities: pd.DataFrame, order: list[int]) -> dict[str, Any]:
-    return packed(probabilities.to_numpy(np.float32).T) | {"kind": "samples", "order": order}
+    levels = packed(probabilities.to_numpy(np.float32).T)
+    return levels | {"kind": "samples", "order": order, "shades": PROBABILITIES}
 
 
 def annotation_panel(counts: pd.DataFrame, page: "pd.Index[Any]", title: str) -> dict[str, Any]:
@@ -68,6 +62,7 @@ def annotation_panel(counts: pd.DataFrame, page: "pd.Index[Any]", title: str) ->
         title += f" (the {len(largest)} largest of {len(totals):,} groups)"
     return {
         "kind": "annotation",
+        "shades": PROBABILITIES,
         "title": title,
         "groups": [_group_name(group) for group in counts.columns[largest]],
         "totals": totals[largest].round().tolist(),
@@ -83,13 +78,15 @@ def _group_name(group: object) -> str:
 
 def survival_panel(survival: "Survival", colours: dict[str, str], time: str) -> dict[str, Any]:
     sizes = survival.table["samples"].sort_values(ascending=False, kind="stable")
+    drawn = sizes.index[:_MOST_CURVES]
+    colours = group_colours(group for group in survival.table.index if group in drawn) | colours
     curves = []
-    for index, group in enumerate(sizes.index[:_MOST_CURVES]):
+    for group in drawn:
         own = survival.curves[survival.curves["group"] == group]
         curves.append(
             {
                 "name": group,
-                "colour": colours.get(group, group_colour(index)),
+                "colour": colours[group],
                 "time": own["time"].tolist(),
                 "survival": own["survival"].tolist(),
                 "censored": own["censored"].tolist(),

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from poe_nb.widgets.colours import AMOUNTS, PALETTES, blend
+from poe_nb.widgets.colours import PALETTES, PROBABILITIES, blend
+from poe_nb.widgets.picture import shortened
 from poe_nb.widgets.raster import FULL
 
 _TOP, _ROW, _CELL, _PANEL, _CURVES, _MARGIN = 44, 18, 52, 480, 240, 12
@@ -27,7 +28,7 @@ def draw_builder(sheet: dict[str, Any], panel: dict[str, Any], palette: str) -> 
     pen.font = ImageFont.load_default(11)
     under, _, normal, _, over = PALETTES[palette]["light"]
     for column, gene in enumerate(genes):
-        _write(pen, _MARGIN + 44 + (column + 0.5) * _CELL, _TOP - 10, gene[:7], "mm")
+        _write(pen, _MARGIN + 44 + (column + 0.5) * _CELL, _TOP - 10, shortened(gene, 7), "mm")
     for index, row in enumerate(rows):
         y = _TOP + index * _ROW
         _write(pen, _MARGIN, y + 9, str(row["profile"]))
@@ -41,7 +42,7 @@ def draw_builder(sheet: dict[str, Any], panel: dict[str, Any], palette: str) -> 
     if panel["kind"] == "samples":
         _write(pen, left, _TOP - 10, "Each sample's probability of each profile")
         levels = np.frombuffer(panel["levels"], np.int8).reshape(len(rows), -1)
-        colours = blend(["#ffffff", *AMOUNTS[1:]], levels[:, panel["order"]] / FULL)
+        colours = blend(PROBABILITIES["light"], levels[:, panel["order"]] / FULL)
         patch = Image.fromarray(colours).resize((_PANEL, _ROW * len(rows)), Image.Resampling.BOX)
         image.paste(patch, (left, _TOP))
     elif panel["kind"] == "annotation":

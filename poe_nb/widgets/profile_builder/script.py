@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def builder_script(builder: "ProfileBuilder", fit: str, quartiles: bool) -> str:
-    """Code that leaves the list of profiles in `table`, and ends in the panel's numbers."""
+    """Code that leaves the list of profiles in `table`, and the panel's numbers in `shown`."""
     if builder.profiles is None:
         return "# Add a gene first: there are no profiles yet."
     names = builder.profiles.genes["label"].tolist()
@@ -36,6 +36,7 @@ def builder_script(builder: "ProfileBuilder", fit: str, quartiles: bool) -> str:
             f"classifier = profiles.merge(merged, rest={builder.rest!r})",
             f"classes = classifier.apply({fit})",
         ]
+    last = "shown"
     if builder.view == "samples":
         lines.append("shown = profiles.probabilities_of(table.index)")
     elif builder.view == "annotation" and builder.annotation is not None:
@@ -48,6 +49,7 @@ def builder_script(builder: "ProfileBuilder", fit: str, quartiles: bool) -> str:
         by = "classes" if builder.merged and builder.by == "class" else "profiles"
         outcome = f"time={literal(builder.time)}, event={literal(builder.event)}"
         lines.append(f"shown = poe.kaplan_meier({fit}, {by}, {outcome})")
+        last = f"poe.plots.kaplan_meier(shown, time_title={str(builder.time)!r})"
     else:
         lines.append("shown = table")
-    return "\n".join([*lines, "shown"])
+    return "\n".join([*lines, last])

@@ -11,12 +11,12 @@ from poe_nb.analysis.classifier import Classifier
 from poe_nb.analysis.outcome.kaplan_meier import Survival, kaplan_meier
 from poe_nb.analysis.profiles import Profiles
 from poe_nb.fitting.scores import Scores
-from poe_nb.study.summary import counted
+from poe_nb.study.summary import counted, some
 from poe_nb.widgets.base import LOCK, answers
 from poe_nb.widgets.export import variable_name
 from poe_nb.widgets.labelled import LabelledWidget, Labels, derived
 from poe_nb.widgets.profile_builder import annotations, panels
-from poe_nb.widgets.profile_builder.members import carried
+from poe_nb.widgets.profile_builder.definitions import Definitions
 from poe_nb.widgets.profile_builder.picture import draw_builder
 from poe_nb.widgets.profile_builder.script import builder_script
 from poe_nb.widgets.tracks import default_tracks
@@ -72,12 +72,14 @@ class ProfileBuilder(LabelledWidget):
     _sheet = derived(traitlets.Dict())
     _panel = derived(traitlets.Dict())
     _offers = derived(traitlets.Dict())
+    _notice = derived(traitlets.Unicode())
 
     def __init__(self, fit: Scores, genes: Any = (), **traits: Any) -> None:
         self._scores = require_scores(fit)
         self.profiles: Profiles | None = None
         self.classifier: Classifier | None = None
         self._adjusting = False
+        self._definitions = Definitions()
         self._given = getattr(fit, "study", fit).samples
         first = next(iter(default_tracks(self._given) or self._given.columns), None)
         traits = {"annotation": first, **annotations.likely_outcome(self._given), **traits}
@@ -86,6 +88,7 @@ class ProfileBuilder(LabelledWidget):
         later |= {key: traits.pop(key) for key in ("merged", "selected_profiles") if key in traits}
         super().__init__(fit, **traits)
         self.observe(self._change_genes, "genes")
+        self.observe(self._define, "merged")
         self.observe(self._classify, ["merged", "rest"])
         self.observe(self._show, ["listing", "page", "view", "by", *_ROLES])
         self.observe(self._select_samples, "selected_profiles")
@@ -167,22 +170,38 @@ class ProfileBuilder(LabelledWidget):
     # From genes to profiles to classes
 
     def _change_genes(self, _change: object) -> None:
-        old = [] if self.profiles is None else self.profiles.genes.index.tolist()
+        first = self.profiles is None
         self.profiles = Profiles(self._scores, self.genes) if self.genes else None
-        merged = {name: carried(own, old, self.genes) for name, own in self.merged.items()}
         with self.hold_sync():
             self._adjusting = True
             try:
-                self.merged = {name: own for name, own in merged.items() if own}
+                self.merged = self._definitions.among(self.genes)
                 self.selected_profiles = []
-                self.page = self.page if not old else 0
+                self.page = self.page if first else 0
             finally:
                 self._adjusting = False
             self._classify()
 
+    def _define(self, change: Any) -> None:
+        if not self._adjusting:
+            self._definitions.edit(change.old or {}, change.new, self.genes)
+
+    def _inherit(self, definitions: Definitions) -> None:
+        self._definitions = definitions
+        self._tell_of_lacking_genes()
+
+    def _tell_of_lacking_genes(self) -> None:
+        sentences = []
+        for name, genes in self._definitions.lacking(self.genes).items():
+            labels = some(self._names["genes"][self._gene_ids.get_loc(gene)] for gene in genes)
+            fate = "has other profiles" if name in self.merged else "is set aside"
+            sentences.append(f"Without {labels}, the class “{name}” {fate}.")
+        self._notice = " ".join(sentences)
+
     def _classify(self, _change: object = None) -> None:
         if self._adjusting:
             return
+        self._tell_of_lacking_genes()
         self.classifier = None
         if self.profiles is None:
             labels = pd.Series(index=self._sample_ids, dtype=object)
@@ -312,6 +331,21 @@ class ProfileBuilder(LabelledWidget):
         gene = self._gene_ids[position]
         genes = [other for other in self.genes if other != gene]
         self.genes = genes if place is None else [*genes[:place], gene, *genes[place:]]
+
+    @answers
+    def _restore_genes(self) -> None:
+        lacking = self._definitions.lacking(self.genes).values()
+        places = {gene: place for own in lacking for gene, place in own.items()}
+        genes = list(self.genes)
+        for gene, place in sorted(places.items(), key=lambda item: item[1]):
+            genes.insert(place, gene)
+        self.genes = genes
+
+    @answers
+    def _accept_classes(self) -> None:
+        definitions = Definitions()
+        definitions.edit({}, self.merged, self.genes)
+        self._inherit(definitions)
 
     @answers
     def _choose_annotation(self, role: str, position: int) -> None:

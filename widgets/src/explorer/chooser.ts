@@ -25,13 +25,18 @@ export function chooser(shell: Shell<State>): HTMLElement {
   const formats = "CSV, TSV, Excel, Parquet, h5ad, GEO, GCT…";
   const matrix = filePicker("Expression matrix", formats, () => refresh());
   const samples = filePicker("Sample annotations", "Optional: a row for each sample", () => {});
+  const genes = filePicker("Gene annotations", "Optional: a row for each gene", () => {});
   const orientation = dropdown("Samples are in", () => {});
   orientation.show(ORIENTATIONS, "");
   const status = h("span.poe-quiet", { role: "status" });
   let sending = "";
 
   const send = async () => {
-    const chosen = Object.entries({ path: matrix.file(), samples: samples.file() });
+    const chosen = Object.entries({
+      path: matrix.file(),
+      samples: samples.file(),
+      genes: genes.file(),
+    });
     const files = chosen.filter((entry): entry is [string, File] => Boolean(entry[1]));
     const show = (share: number) => {
       sending = `Uploading… ${Math.round(share * 100)}%`;
@@ -54,7 +59,7 @@ export function chooser(shell: Shell<State>): HTMLElement {
     h("div.poe-ex-heading", {}, "Start with a published study"),
     h("div.poe-ex-cards", {}, ...cards),
     h("div.poe-ex-heading", {}, "Or open your own"),
-    h("div.poe-ex-files", {}, matrix.element, samples.element),
+    h("div.poe-ex-files", {}, matrix.element, samples.element, genes.element),
     h("div.poe-ex-go", {}, orientation.field, h("div.poe-spacer"), status, open),
   );
   const refresh = () => {

@@ -29,7 +29,7 @@ export function overlayButtons(shell: Shell<State>, view: View): void {
     for (const row of rows) row.show();
     lay(gene, view.geneButtons);
     const chosen = kernel.get("genes").includes(kernel.get("gene"));
-    relabel(choose, chosen ? "Take from profile" : "Add to profile", {});
+    relabel(choose, chosen ? "Remove from profile" : "Add to profile", {});
   };
 }
 
@@ -78,7 +78,9 @@ export function chosenGenes({ kernel }: Shell<State>, view: View): HTMLElement {
   const chosen = h("div.poe-chosen", { role: "group", "aria-label": "Genes for the profile" });
   kernel.watch(["genes"], () => {
     const chips = kernel.get("genes").map((gene) => {
-      const chip = button(names[gene], () => view.choose(gene), { title: "Take from the profile" });
+      const chip = button(names[gene], () => view.choose(gene), {
+        title: "Remove from the profile",
+      });
       chip.ariaLabel = `Take ${names[gene]} from the profile`;
       return chip;
     });

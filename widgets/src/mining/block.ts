@@ -15,7 +15,7 @@ export const TICK_BOX = 18;
 const ROW = 13;
 const BUTTONS = 140;
 const FOOT = 10;
-const NAMES = 104;
+const LEAST_NAMES = 104;
 const COLUMN = 40;
 const INDENT = 6;
 const ORIGINS = { pinned: " · pinned", seeds: " · your seed", found: "" };
@@ -34,6 +34,8 @@ export interface Scene {
   chosen: number[];
   selectedGenes: number[];
   selectedSamples: number[];
+  /** An export has no ticks, and marks no selection. */
+  onScreen: boolean;
 }
 
 /** One set: a heading, the annotations, and a row of POE for each gene. */
@@ -46,6 +48,7 @@ export class Block {
   cells!: Box;
   strips!: Box;
   tracks: Track[] = [];
+  private names = LEAST_NAMES;
 
   constructor(
     readonly set: PackedBlock,
@@ -61,8 +64,13 @@ export class Block {
     return HEAD + stripsHeight(tracks) + ROW * this.rows.count + FOOT;
   }
 
-  place(x: number, y: number, width: number, tracks: Track[]): void {
-    const across = { x: x + NAMES, width: width - NAMES - INDENT - COLUMN * (width < 440 ? 1 : 3) };
+  /** `longest` is the width of the longest gene name in any block. */
+  place(x: number, y: number, width: number, tracks: Track[], longest: number): void {
+    this.names = Math.max(LEAST_NAMES, Math.min(Math.ceil(longest) + TICK_BOX + 4, width * 0.3));
+    const across = {
+      x: x + this.names,
+      width: width - this.names - INDENT - COLUMN * (width < 440 ? 1 : 3),
+    };
     this.tracks = tracks;
     this.box = { x, y, width, height: this.height(tracks) };
     this.strips = { ...across, y: y + HEAD, height: tracks.length * TRACK_STEP };
@@ -89,11 +97,11 @@ export class Block {
     const { accent, muted, rule } = surface.theme;
     const quiet = { colour: muted, size: 10 };
     surface.text(`Set ${this.number}`, box.x, box.y + 10, { bold: true, size: 12 });
-    const heading = { colour: muted, room: box.width - NAMES - BUTTONS };
+    const heading = { colour: muted, room: box.width - this.names - BUTTONS };
     surface.text(calls(set) + ORIGINS[set.origin], cells.x, box.y + 10, heading);
     drawTracks(surface, this.strips, this.samples, this.tracks);
     this.tracks.forEach(({ name }, row) => {
-      const style = { ...quiet, align: "end", room: NAMES - 6 } as const;
+      const style = { ...quiet, align: "end", room: this.names - 6 } as const;
       surface.text(name, cells.x - 6, this.strips.y + row * TRACK_STEP + 6, style);
     });
     this.columns().forEach((right, column) => {
@@ -103,6 +111,7 @@ export class Block {
     this.matrix.draw(surface, cells, this.rows, this.samples, scene.palette);
     const { x, y, width, height } = cells;
     surface.outline({ x: x - 0.5, y: y - 0.5, width: width + 1, height: height + 1 }, rule);
+    if (!scene.onScreen) return;
     for (const span of stretches(this.samples.placesOf(scene.selectedSamples))) {
       surface.rect(
         this.samples.band({ ...cells, y: y + height + 2, height: 3 }, ...span, 2),
@@ -118,8 +127,21 @@ export class Block {
   }
 
   private drawRow(surface: Surface, scene: Scene, row: number): void {
-    const { accent, ink, muted, paper } = surface.theme;
+    const { accent, ink, muted } = surface.theme;
     const [gene, line] = [this.set.genes[row], this.rowBox(row)];
+    const y = line.y + ROW / 2;
+    if (scene.onScreen) this.drawMarks(surface, scene, gene, line);
+    const colour = scene.onScreen && scene.selectedGenes.includes(gene) ? accent : ink;
+    const name = { colour, bold: row === 0, room: this.names - TICK_BOX - 4 };
+    surface.text(scene.names[gene], line.x + TICK_BOX, y + 0.5, name);
+    this.columns().forEach((right, column) => {
+      const style = { colour: muted, size: 10, align: "end" } as const;
+      surface.text(this.measure(row, column), right, y + 0.5, style);
+    });
+  }
+
+  private drawMarks(surface: Surface, scene: Scene, gene: number, line: Box): void {
+    const { accent, muted, paper } = surface.theme;
     const [x, y] = [line.x + 6, line.y + ROW / 2];
     if (gene === scene.focus) {
       surface.rect({ ...line, x: line.x - 3, width: line.width + 7 }, faded(accent, 0.16));
@@ -128,13 +150,6 @@ export class Block {
       surface.fill(circle(x, y, 5.5), accent);
       surface.stroke(`M${x - 2.6},${y}l1.9,2l3.3,-3.9`, paper, 1.4);
     } else surface.stroke(circle(x, y, 4.2), faded(muted, 0.5));
-    const colour = scene.selectedGenes.includes(gene) ? accent : ink;
-    const name = { colour, bold: row === 0, room: NAMES - TICK_BOX - 4 };
-    surface.text(scene.names[gene], line.x + TICK_BOX, y + 0.5, name);
-    this.columns().forEach((right, column) => {
-      const style = { colour: muted, size: 10, align: "end" } as const;
-      surface.text(this.measure(row, column), right, y + 0.5, style);
-    });
   }
 
   measure(row: number, column: number): string {

@@ -1,4 +1,4 @@
-import { sum } from "d3-array";
+import { max, sum } from "d3-array";
 import { faded } from "../gene/chart";
 import { legendHeight } from "../gene/key";
 import { GenePanel } from "../gene/panel";
@@ -103,7 +103,7 @@ export class View {
     const palette = new Palette(kernel.get("_colours"), kernel.get("palette"), surface.theme.dark);
     const side = Math.round(Math.min(Math.max(0.28 * bounds.width, 200), 300));
     const divider = bounds.width - side - 2 * MARGIN;
-    this.drawSets(surface, divider - 2 * MARGIN, palette);
+    this.drawSets(surface, divider - 2 * MARGIN, palette, onScreen);
     surface.rect({ ...bounds, x: divider, width: 1 }, surface.theme.rule);
 
     let y = MARGIN - 2;
@@ -129,7 +129,7 @@ export class View {
     this.onDrawn();
   }
 
-  private drawSets(surface: Surface, width: number, palette: Palette): void {
+  private drawSets(surface: Surface, width: number, palette: Palette, onScreen: boolean): void {
     const { kernel } = this;
     const scene = {
       names: kernel.get("_names").genes,
@@ -138,10 +138,13 @@ export class View {
       chosen: kernel.get("genes"),
       selectedGenes: this.selection.genes,
       selectedSamples: this.selection.samples,
+      onScreen,
     };
+    const genes = this.blocks.flatMap(({ set }) => set.genes);
+    const longest = max(genes, (gene) => surface.measure(scene.names[gene], { bold: true })) ?? 0;
     let y = MARGIN - 4;
     for (const block of this.blocks) {
-      block.place(MARGIN, y, width, this.tracksOf(block));
+      block.place(MARGIN, y, width, this.tracksOf(block), longest);
       block.draw(surface, scene);
       y += block.box.height;
     }

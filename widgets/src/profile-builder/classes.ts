@@ -78,3 +78,19 @@ export function buildFooter(shell: Shell<State>, merged: () => void): HTMLInputE
   shell.footer.append(summary, form, clear, h("div.poe-spacer"), extent, back, on);
   return name;
 }
+
+/** Says which classes a removed gene has changed, and offers it back. */
+export function noticeBar(shell: Shell<State>): HTMLElement {
+  const text = h("span", { role: "status" });
+  const undo = button("Undo", () => shell.act("_restore_genes"), { title: "Add the genes back" });
+  const accept = button("Accept", () => shell.act("_accept_classes"), {
+    title: "Forget what the classes were",
+  });
+  undo.classList.add("poe-pb-link");
+  const element = h("div.poe-bar.poe-alert", {}, text, undo, accept);
+  shell.kernel.watch(["_notice"], () => {
+    text.textContent = shell.kernel.get("_notice");
+    element.hidden = !text.textContent;
+  });
+  return element;
+}

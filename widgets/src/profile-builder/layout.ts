@@ -6,6 +6,7 @@ export const MARGIN = 12;
 export const RISK_STEP = 17;
 export const CURVES_HEIGHT = 220;
 export const LEGEND_STEP = 17;
+const CELL = 52;
 const LEAST_UPRIGHT_CELL = 38;
 
 export interface Layout {
@@ -25,11 +26,14 @@ export interface Layout {
 export function layOut(width: number, sheet: Sheet, panel: Panel, tracks: number): Layout {
   const genes = sheet.genes.length;
   const step = sheet.rows.length > 16 ? 17 : 24;
-  const fitting = Math.min(52, Math.floor((width * 0.24) / Math.max(genes, 1)));
-  const turned = fitting < LEAST_UPRIGHT_CELL;
+  const name = Math.min(8 * Math.max(...sheet.genes.map(({ length }) => length), 0) + 2, 138);
+  const long = name > CELL + 14;
+  const room = Math.floor((width * (long ? 0.36 : 0.24)) / Math.max(genes, 1));
+  const fitting = Math.min(Math.max(CELL, name), room);
+  const turned = fitting < (long ? name : LEAST_UPRIGHT_CELL);
   const cell = turned ? Math.max(Math.min(fitting, 24), 12) : fitting;
   const strips = panel.kind === "samples" ? tracks : 0;
-  const top = Math.max(turned ? 84 : 50, 38 + strips * TRACK_STEP);
+  const top = Math.max(turned ? Math.max(name + 14, 84) : 50, 38 + strips * TRACK_STEP);
   const states = MARGIN + 32 + 6.5 * String(3 ** genes).length;
   const counts = states + genes * cell + 8;
   const classes = counts + (width < 700 ? 64 : 104);

@@ -33,7 +33,13 @@ export function drawList(surface: Surface, layout: Layout, sheet: Sheet, marks: 
     const x = layout.states + (column + 0.5) * cell - 1;
     const style = { bold: true, size: 10 };
     if (!layout.turned) surface.text(gene, x, head, { ...style, align: "center", room: cell - 3 });
-    else surface.text(gene, x, list.y - 5, { ...style, turned: true, align: "end", room: 70 });
+    else
+      surface.text(gene, x, list.y - 5, {
+        ...style,
+        turned: true,
+        align: "end",
+        room: list.y - 14,
+      });
   });
 
   const state = (value: number, x: number, y: number, width: number, height: number) => {

@@ -6,24 +6,25 @@ import type { Box, Surface } from "../shared/surface";
 import { counted, whole } from "../shared/text";
 import { drawTracks, TRACK_STEP, type Track } from "../shared/tracks";
 import { type Layout, LEGEND_STEP } from "./layout";
-import type { AnnotationPanel, SamplesPanel } from "./state";
+import type { AnnotationPanel, SamplesPanel, Shades } from "./state";
 
-/** Not the colours of under and over: a probability of a profile is neither. */
-const SHADES = {
-  light: ["#f6f6f7", "#93aab3", "#17404f"],
-  dark: ["#1d1e22", "#557682", "#c9e6ef"],
-};
 const TITLE_Y = 18;
 
-function shades(surface: Surface): string[] {
-  return SHADES[surface.theme.dark ? "dark" : "light"];
+function shades(surface: Surface, panel: { shades: Shades }): string[] {
+  return panel.shades[surface.theme.dark ? "dark" : "light"];
 }
 
-function drawKey(surface: Surface, box: Box, low: string, high: string): void {
+function drawKey(
+  surface: Surface,
+  box: Box,
+  panel: { shades: Shades },
+  low: string,
+  high: string,
+): void {
   const quiet = { colour: surface.theme.muted, size: 10, align: "end" } as const;
   const [right, y] = [box.x + box.width, box.y + box.height + 16];
   const left = right - surface.measure(high, quiet) - 65;
-  const colourAt = ramp(shades(surface));
+  const colourAt = ramp(shades(surface, panel));
   for (let x = 0; x < 60; x += 2) {
     surface.rect({ x: left + x, y: y - 4, width: 2, height: 8 }, colourAt(x / 58));
   }
@@ -49,7 +50,7 @@ export function drawSamples(
     const column = at % panel.columns;
     return panel.levels.getInt8(at - column + panel.order[column]);
   });
-  const stops = shades(surface);
+  const stops = shades(surface, panel);
   const both = [stops[0], stops[0], ...stops];
   const colours = { palettes: { own: { light: both, dark: both } }, missing: stops[0] };
   const matrix = new Matrix({ ...panel, levels: new DataView(levels.buffer) });
@@ -66,7 +67,7 @@ export function drawSamples(
     surface.rect(samples.band({ ...box, y: bottom + 1, height: 3 }, from, to, 2), accent);
   }
   if (box.width > 220) surface.text(counted(panel.columns, "sample"), box.x, bottom + 16, quiet);
-  drawKey(surface, box, "0", "1");
+  drawKey(surface, box, panel, "0", "1");
   tracks.forEach((track, line) => {
     drawTrackKey(surface, { ...box, y: bottom + 16 + (line + 1) * LEGEND_STEP }, track);
   });
@@ -94,7 +95,7 @@ export function drawAnnotation(surface: Surface, layout: Layout, panel: Annotati
   const { panel: box, step } = layout;
   const { muted, ink, paper } = surface.theme;
   const width = box.width / panel.groups.length;
-  const colourAt = ramp(shades(surface));
+  const colourAt = ramp(shades(surface, panel));
   const roomy = width > 7 * String(Math.round(max(panel.totals) ?? 0)).length + 16;
   surface.text(panel.title, box.x, TITLE_Y, { bold: true, room: box.width });
   panel.groups.forEach((group, column) => {
@@ -113,7 +114,7 @@ export function drawAnnotation(surface: Surface, layout: Layout, panel: Annotati
       if (Number(text)) surface.text(text, x + width / 2, y + step / 2, { ...centred, colour });
     });
   });
-  drawKey(surface, box, "Share of the column: 0", "100%");
+  drawKey(surface, box, panel, "Share of the column: 0", "100%");
 }
 
 export function drawMessage(surface: Surface, box: Box, message: string): void {

@@ -23,9 +23,12 @@ export interface Sheet {
   classes: { name: string; colour: string; samples: number; merged: boolean }[];
 }
 
+export type Shades = Record<"light" | "dark", string[]>;
+
 export interface SamplesPanel extends Packed {
   kind: "samples";
   order: number[];
+  shades: Shades;
 }
 
 export interface AnnotationPanel {
@@ -34,6 +37,7 @@ export interface AnnotationPanel {
   groups: string[];
   totals: number[];
   counts: number[][];
+  shades: Shades;
 }
 
 export interface Curve {
@@ -68,6 +72,7 @@ export interface State extends LabelledState {
   by: string;
   _sheet: Partial<Sheet>;
   _panel: Panel;
+  _notice: string;
   _offers: Record<Role, { options: number[]; chosen: number }>;
 }
 

@@ -42,10 +42,10 @@ export class View {
       if (panel.kind === "message") drawMessage(surface, bounds, panel.text);
       return;
     }
-    const samples = kernel.get("selected_samples");
+    const samples = onScreen ? kernel.get("selected_samples") : [];
     const palette = kernel.get("_colours").palettes[kernel.get("palette")];
     drawList(surface, layout, sheet, {
-      profiles: new Set(kernel.get("selected_profiles")),
+      profiles: new Set(onScreen ? kernel.get("selected_profiles") : []),
       stops: palette[surface.theme.dark ? "dark" : "light"],
       samples,
       boxes: onScreen,

@@ -1,6 +1,6 @@
 import { h } from "./dom";
 import { type Box, CanvasSurface, type Surface, SvgSurface } from "./surface";
-import { type Theme, watchTheme } from "./theme";
+import { PRINT, type Theme, watchTheme } from "./theme";
 
 const EXPORT_DENSITY = 3;
 
@@ -47,16 +47,20 @@ export class Figure {
 
   png(): Promise<Blob> {
     const canvas = h("canvas");
-    this.render(new CanvasSurface(canvas, this.bounds(), this.theme(), EXPORT_DENSITY), false);
+    this.render(new CanvasSurface(canvas, this.bounds(), this.printTheme(), EXPORT_DENSITY), false);
     return new Promise((resolve, reject) =>
       canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("Too large for a PNG.")))),
     );
   }
 
   svg(): Blob {
-    const surface = new SvgSurface(this.bounds(), this.theme(), EXPORT_DENSITY);
+    const surface = new SvgSurface(this.bounds(), this.printTheme(), EXPORT_DENSITY);
     this.render(surface, false);
     return new Blob([surface.toString()], { type: "image/svg+xml" });
+  }
+
+  private printTheme(): Theme {
+    return { ...this.theme(), ...PRINT };
   }
 
   private bounds(): Box {

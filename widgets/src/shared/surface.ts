@@ -19,7 +19,7 @@ export interface TextStyle {
   bold?: boolean;
   /** Runs down the page. */
   turned?: boolean;
-  /** Longer text is cut, with an ellipsis. */
+  /** Longer text is cut, with an ellipsis: a single word in its middle, a phrase at its end. */
   room?: number;
 }
 
@@ -49,9 +49,16 @@ export abstract class Surface {
     let shown = text.replace(/\p{Cc}/gu, " ");
     const room = style.room ?? Infinity;
     if (this.measure(shown, style) > room) {
-      const letters = [...shown].slice(0, 120);
-      do shown = `${letters.slice(0, -1).join("")}…`;
-      while (letters.pop() && this.measure(shown, style) > room);
+      const letters = [...shown];
+      // Ids differ at their ends, where a phrase says most at its start.
+      const endShare = shown.includes(" ") ? 0 : 0.6;
+      let kept = Math.min(letters.length, 120);
+      do {
+        const end = Math.round(--kept * endShare);
+        shown = [...letters.slice(0, kept - end), "…", ...letters.slice(letters.length - end)].join(
+          "",
+        );
+      } while (kept > 0 && this.measure(shown, style) > room);
     }
     this.write(shown, x, y, style);
   }

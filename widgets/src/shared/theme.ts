@@ -11,6 +11,16 @@ export interface Theme {
   accent: string;
 }
 
+/** The colours of an export, which is meant for paper whatever the screen's theme. */
+export const PRINT: Omit<Theme, "font"> = {
+  dark: false,
+  paper: "rgb(255, 255, 255)",
+  ink: "rgb(33, 33, 33)",
+  muted: "rgb(107, 107, 107)",
+  rule: "rgb(219, 219, 219)",
+  accent: "rgb(25, 118, 210)",
+};
+
 /** Reads the stylesheet's colours for use on a canvas, now and after every change of theme. */
 export function watchTheme(
   root: HTMLElement,
