@@ -54,11 +54,11 @@ def main() -> None:
     poe.fit(poe.simulate(50, 20), progress=False)
     for name, study in studies().items():
         times = []
-        for seed in range(3):
+        for seed in range(2):
             began = time.perf_counter()
             fit = poe.fit(study, seed=seed, progress=False)
             times.append(time.perf_counter() - began)
-        seconds, (genes, samples) = float(np.median(times)), fit.poe.shape
+        seconds, (genes, samples) = float(np.mean(times)), fit.poe.shape
         ratio = BASELINE_EXPONENTIALS * exponential * genes * samples / seconds
         ess, size = fit.diagnostics.genes["ess"].median(), f"{genes:,} × {samples:,}"
         print(f"{name:18}{size:>14}{seconds:9.2f}{ratio:12.0f}{ess:6.0f}{ess / seconds:19.0f}")

@@ -89,14 +89,14 @@ class Diagnostics(Summarised):
             if table["r_hat"].isna().all():
                 return "too few draws"
             return (
-                f"R-hat {table['r_hat'].median():.2f} (worst {table['r_hat'].max():.2f}), "
+                f"median R-hat {table['r_hat'].median():.2f} (worst {table['r_hat'].max():.2f}), "
                 f"effective draws {table['ess'].median():.0f} (worst {table['ess'].min():.0f})"
             )
 
         return "Diagnostics", {
             "verdict": self.verdict,
             "unsettled": some(gene_labels(self._study.genes).loc[self.unsettled], 10),
-            "median gene": line(self.genes),
-            "median α": line(self.samples),
+            "genes": line(self.genes),
+            "sample effects": line(self.samples),
             "second stage": line(self.second_stage),
         }

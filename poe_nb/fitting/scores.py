@@ -18,7 +18,8 @@ CALL = 0.5
 
 def beside(annotations: pd.DataFrame, results: dict[str, Any]) -> pd.DataFrame:
     """Annotations with result columns after them. One that shares a name gets "_given" added."""
-    return annotations.join(pd.DataFrame(results, annotations.index), lsuffix="_given")
+    kept = annotations.rename(columns={name: f"{name}_given" for name in results})
+    return kept.join(pd.DataFrame(results, annotations.index))
 
 
 class Scores(Summarised):

@@ -8,7 +8,7 @@ from poe_nb.fitting.scale import Scale
 
 Limit: TypeAlias = float | Literal["auto"] | None
 
-_WARMUP_SHARE = 0.4
+_WARMUP_SHARE = 0.3
 _LONGEST_WARMUP = 1000
 
 
@@ -55,4 +55,4 @@ def check_whole(name: str, value: object, least: int) -> None:
 
 def default_sweeps(genes: int, samples: int) -> int:
     """A small study gets more: its second stage is less certain, and its sweeps are cheap."""
-    return int(min(max(160 * (600_000 / (genes * samples)) ** 0.5, 160), 600)) // 10 * 10
+    return int(min(max(160 * (400_000 / (genes * samples)) ** 0.5, 160), 600)) // 10 * 10

@@ -13,7 +13,11 @@ _WIDTH = 480
 
 
 def kaplan_meier(
-    survival: Survival, *, intervals: bool = False, time_title: str = "Time"
+    survival: Survival,
+    *,
+    intervals: bool = False,
+    time_title: str = "Time",
+    survival_title: str = "Survival",
 ) -> alt.VConcatChart:
     """Survival by group, with ticks at censored times, the log-rank test and numbers at risk.
 
@@ -21,6 +25,7 @@ def kaplan_meier(
         survival: The result of `poe.kaplan_meier`.
         intervals: Shade each curve's 95% interval.
         time_title: What to call the time axis, such as "Months".
+        survival_title: What to call the other, such as "Free of relapse".
     """
     if not isinstance(survival, Survival):
         raise TypeError("Give the result of poe.kaplan_meier(fit, by, time, event).")
@@ -33,7 +38,7 @@ def kaplan_meier(
     times = survival.at_risk.columns.tolist()
     scale = span(0, max(curves["time"].max(), *times) or 1)
     x = alt.X("time:Q", scale=scale, axis=axis(time_title, values=times, labelFlush=False))
-    y = alt.Y("survival:Q", scale=span(0, 1), axis=axis("Survival", format="%"))
+    y = alt.Y("survival:Q", scale=span(0, 1), axis=axis(survival_title, format="%"))
     source = chart_of(curves.reset_index(names="step"))
     tooltip = ["group:N", "time:Q", alt.Tooltip("survival:Q", format=".0%"), "at_risk:Q"]
     layers = [
@@ -49,6 +54,7 @@ def kaplan_meier(
         layers.insert(0, band.encode(x, alt.Y("low:Q"), colour, y2="high"))
     chi_square, df, p = survival.log_rank
     note = f"Log-rank p = {p:.2g} (χ² = {chi_square:.3g}, {df} df)" * bool(np.isfinite(p))
+    note += ", smallest groups not tested" * bool(note and survival.untested)
     note += f", within {survival.strata} strata" * bool(note and survival.strata > 1)
 
     row, column = np.indices(survival.at_risk.shape).reshape(2, -1)

@@ -16,7 +16,7 @@ from poe_nb.sampler.likelihood import column_log_likelihood
 from poe_nb.sampler.workers import Workers
 
 _TARGET_ACCEPTANCE = 0.4
-_TRIES = 2
+_TRIES = 1
 
 
 class _Tries(NamedTuple):

@@ -1,5 +1,7 @@
 """Sharing out the moves. Most genes are easy, and the few with rival modes need many more."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from poe_nb.sampler.chains import Chains
@@ -7,6 +9,31 @@ from poe_nb.sampler.lanes import WIDTH
 from poe_nb.sampler.layout import Array
 
 _MOST_OVER_MEAN = 25
+
+
+class Budget(NamedTuple):
+    """Mean moves for each gene: in a round of scouting, and in a chain's sweep."""
+
+    care: float
+    scouting: float
+    warmup: float
+    least: int
+
+    def sampling(self, needs: Array) -> float:
+        """A study whose genes are hard takes longer, so that its answer is as steady."""
+        return max(self.care * min(2.5 + 40 * float(needs.mean()), 12), self.least + 0.5)
+
+
+def budget_for(sides: Array) -> Budget:
+    """With more samples the modes are narrower and further apart, so each gene gets more moves."""
+    samples = sides.shape[1]
+    care = 1.9 * samples / (samples + 100)
+    if sides.size < 500_000:
+        care = max(care, 1.2)
+    if sides.any(axis=1).mean() > 0.05:
+        # Floors bring more rival modes, which scouts miss more easily.
+        return Budget(care=2.2, scouting=60, warmup=11, least=4)
+    return Budget(care, 18 * care, 5 * care, max(round(3 * care), 2))
 
 
 def neediest_first(chains: Chains, need: Array) -> Array:
@@ -19,9 +46,14 @@ def neediest_first(chains: Chains, need: Array) -> Array:
     return np.concatenate([order, np.arange(chains.genes, len(need))])
 
 
-def shared_out(need: Array, genes: int, mean: float, least: int) -> Array:
-    """Moves for each block, about `mean` on average and rising with its neediest gene."""
-    weights = np.where(np.arange(len(need)) < genes, need, 0).reshape(-1, WIDTH).max(axis=1)
-    extra = (mean - least) * weights / max(weights.mean(), 1e-30)
+def block_needs(need: Array, genes: int) -> Array:
+    """Each block needs as much as its neediest gene."""
+    needs: Array = np.where(np.arange(len(need)) < genes, need, 0).reshape(-1, WIDTH).max(axis=1)
+    return needs
+
+
+def shared_out(needs: Array, mean: float, least: int) -> Array:
+    """Moves for each block, about `mean` on average and rising with its need."""
+    extra = (mean - least) * needs / max(needs.mean(), 1e-30)
     moves: Array = np.rint(least + np.minimum(extra, _MOST_OVER_MEAN * mean)).astype(np.int64)
     return moves

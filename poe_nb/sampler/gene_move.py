@@ -4,7 +4,7 @@ Given α and the second stage, genes are independent. Jumps are drawn from the g
 whatever the current point, so they cross between modes; walks explore around the current point.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from poe_nb.model.mixture import Gene, Values
 from poe_nb.model.priors import SecondStage, Support, allowed, log_prior
 from poe_nb.sampler.compiling import inlined, kernel
 from poe_nb.sampler.coordinates import Side, gene_at, point_of
-from poe_nb.sampler.lanes import WIDTH, load, next_task, replaced, splat, store, uniform
+from poe_nb.sampler.lanes import WIDTH, chosen, load, next_task, splat, store, uniform
 from poe_nb.sampler.layout import Array, Cells, Counts, load_gene, store_fields
 from poe_nb.sampler.likelihood import log_likelihood
 from poe_nb.sampler.proposals import Proposal, observe, proposal_density, propose
@@ -42,13 +42,6 @@ class Tally(NamedTuple):
     jumps_taken: Array
     log_posterior: Array
     """Of the last chain, after its last move."""
-
-
-@inlined
-def _chosen(accept: Values, new: Any, old: Any) -> Any:
-    for field in range(len(new)):
-        old = replaced(old, field, np.where(accept, new[field], old[field]))
-    return old
 
 
 @inlined
@@ -115,7 +108,7 @@ def move_genes(
 
             # Move 0 only evaluates the current point, since α and the second stage have changed.
             for move in range(plan.moves[g // WIDTH] + 1):
-                jump = move % plan.walk_every != 0
+                jump = (move + 1) % plan.walk_every != 0
                 new_point = propose(proposal, streams, g, point, jump) if move else point
                 new_gene, log_jacobian = gene_at(new_point, under, over, k)
                 new_gene = new_gene if move else gene
@@ -133,7 +126,7 @@ def move_genes(
                 if jump:
                     log_ratio += np.log(density) - np.log(new_density)
                 accept = allowed(new_gene, bounds) & (np.log(uniform(streams, g)) < log_ratio)
-                gene, point = _chosen(accept, new_gene, gene), _chosen(accept, new_point, point)
+                gene, point = chosen(accept, new_gene, gene), chosen(accept, new_point, point)
                 log_posterior = np.where(accept, new_log_posterior, log_posterior)
                 density = np.where(accept, new_density, density)
                 if jump:

@@ -16,7 +16,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from scipy.special import erfcx
 
-WIDTH = 16
+WIDTH = 32
 
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 _INTEGERS = ir.VectorType(ir.IntType(32), WIDTH)
@@ -259,15 +259,35 @@ def lane_sum(typing: Any, values: Any) -> Any:
 
 
 @_primitive
-def replaced(typing: Any, record: Any, position: Any, values: Any) -> Any:
-    """A tuple of lanes with one field changed."""
+def scratch(typing: Any, rows: Any) -> Any:
+    """Room on the stack for a constant number of lanes, as an array of rows × `WIDTH`."""
+    kind = types.Array(types.float32, 2, "C")
 
     def emit(context: Any, b: Any, signature: Any, args: Any) -> Any:
-        slot = cgutils.alloca_once_value(b, args[0])
-        b.store(args[2], b.gep(slot, [ir.IntType(32)(0), args[1]], inbounds=True))
-        return b.load(slot)
+        memory = cgutils.alloca_once(b, ir.ArrayType(_FLOATS, rows.literal_value))
+        array, size = context.make_array(kind)(context, b), ir.IntType(64)
+        context.populate_array(
+            array,
+            data=b.bitcast(memory, ir.FloatType().as_pointer()),
+            shape=[size(rows.literal_value), size(WIDTH)],
+            strides=[size(4 * WIDTH), size(4)],
+            itemsize=size(4),
+            meminfo=None,
+        )
+        return array._getvalue()
 
-    return record(record, types.intp, values), emit
+    return (kind(rows), emit) if isinstance(rows, types.IntegerLiteral) else None
+
+
+@_primitive
+def chosen(typing: Any, mask: Any, new: Any, old: Any) -> Any:
+    """`np.where` on every field of two tuples of lanes."""
+
+    def emit(context: Any, b: Any, signature: Any, args: Any) -> Any:
+        fields = zip(*(cgutils.unpack_tuple(b, record) for record in args[1:]), strict=True)
+        return context.make_tuple(b, old, [b.select(args[0], *pair) for pair in fields])
+
+    return old(mask, new, old), emit
 
 
 @_primitive

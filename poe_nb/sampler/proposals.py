@@ -11,7 +11,7 @@ import numpy as np
 from poe_nb.model.mixture import Values
 from poe_nb.sampler.compiling import inlined, kernel, subroutine
 from poe_nb.sampler.coordinates import DIMENSIONS, Point
-from poe_nb.sampler.lanes import WIDTH, load, next_task, replaced, splat, store, uniform
+from poe_nb.sampler.lanes import WIDTH, load, next_task, scratch, splat, store, uniform
 from poe_nb.sampler.layout import Array, padded, zeros
 
 _FREEDOM = 10
@@ -45,52 +45,71 @@ def proposal_around(centre: Array, spread: Array) -> Proposal:
 
 
 @inlined
-def _standard_t(streams: Array, g: int) -> Point:
+def _spread_out(point: Point, rows: Array) -> None:
+    """Loops over the coordinates run far faster on rows of memory than on a tuple."""
+    store(rows, (0, 0), point[0])
+    store(rows, (1, 0), point[1])
+    store(rows, (2, 0), point[2])
+    store(rows, (3, 0), point[3])
+    store(rows, (4, 0), point[4])
+    store(rows, (5, 0), point[5])
+
+
+@inlined
+def _standard_t(streams: Array, g: int, noise: Array) -> None:
     """Box–Muller normals, divided by the root of a χ² that is a sum of exponentials."""
     product = splat(1.0)
     for _ in range(_FREEDOM // 2):
         product *= uniform(streams, g)
     stretch = _FREEDOM / np.log(product)
-    noise = Point(stretch, stretch, stretch, stretch, stretch, stretch)
-    for i in range(0, DIMENSIONS, 2):
+    for pair in range(DIMENSIONS // 2):
         radius = np.sqrt(stretch * np.log(uniform(streams, g)))
         angle = (uniform(streams, g) - 0.5) * (2 * math.pi)
-        noise = replaced(replaced(noise, i, radius * np.cos(angle)), i + 1, radius * np.sin(angle))
-    return noise
+        store(noise, (2 * pair, 0), radius * np.cos(angle))
+        store(noise, (2 * pair + 1, 0), radius * np.sin(angle))
 
 
 @subroutine
 def propose(proposal: Proposal, streams: Array, g: int, point: Point, jump: bool) -> Point:
     """A jump is a fresh draw from the mixture. A walk is a symmetric step from `point`."""
-    noise = _standard_t(streams, g)
+    noise, old, new = scratch(DIMENSIONS), scratch(DIMENSIONS), scratch(DIMENSIONS)
+    _standard_t(streams, g, noise)
+    _spread_out(point, old)
+    _spread_out(point, new)
     pick = uniform(streams, g)
     # Short steps now and then free a chain that sits where no mode's shape fits.
     stride = splat(1.0) if jump else np.sqrt(uniform(streams, g))
-    proposed = point
     for mode in range(len(proposal.weight)):
         for i in range(DIMENSIONS):
             step = splat(0.0)
             for j in range(i + 1):
-                step += load(proposal.factor, (mode, i, j, g)) * noise[j]
-            origin = load(proposal.centre, (mode, i, g)) if jump else point[i]
-            chosen = np.where(pick > 0.0, origin + stride * step, proposed[i])
-            proposed = replaced(proposed, i, chosen)
+                step += load(proposal.factor, (mode, i, j, g)) * load(noise, (j, 0))
+            origin = load(proposal.centre, (mode, i, g)) if jump else load(old, (i, 0))
+            store(new, (i, 0), np.where(pick > 0.0, origin + stride * step, load(new, (i, 0))))
         pick -= load(proposal.weight, (mode, g))
-    return proposed
+    return Point(
+        load(new, (0, 0)),
+        load(new, (1, 0)),
+        load(new, (2, 0)),
+        load(new, (3, 0)),
+        load(new, (4, 0)),
+        load(new, (5, 0)),
+    )
 
 
 @inlined
-def _mode_density(proposal: Proposal, mode: int, g: int, point: Point) -> Values:
-    white, distance, weight = point, splat(0.0), load(proposal.weight, (mode, g))
+def _mode_density(proposal: Proposal, mode: int, g: int, rows: Array) -> Values:
+    white, distance, weight = scratch(DIMENSIONS), splat(0.0), load(proposal.weight, (mode, g))
     for i in range(DIMENSIONS):
-        offset = point[i] - load(proposal.centre, (mode, i, g))
+        offset = load(rows, (i, 0)) - load(proposal.centre, (mode, i, g))
         for j in range(i):
-            offset -= load(proposal.factor, (mode, i, j, g)) * white[j]
+            offset -= load(proposal.factor, (mode, i, j, g)) * load(white, (j, 0))
         inverse = 1.0 / load(proposal.factor, (mode, i, i, g))
-        white = replaced(white, i, offset * inverse)
-        distance += white[i] * white[i]
+        offset *= inverse
+        store(white, (i, 0), offset)
+        distance += offset * offset
         weight *= inverse
-    # Capped where the power would underflow, a thousand times further out than any draw.
+    # Capped where the power would underflow, hundreds of standard deviations out.
     base = 1.0 / np.minimum(1.0 + distance * (1 / _FREEDOM), 3e4)
     for _ in range((_FREEDOM + DIMENSIONS) // 4):
         weight *= base * base
@@ -100,28 +119,30 @@ def _mode_density(proposal: Proposal, mode: int, g: int, point: Point) -> Values
 @subroutine
 def proposal_density(proposal: Proposal, g: int, point: Point) -> Values:
     """The density of a jump to `point`, up to a constant factor."""
-    total = splat(0.0)
+    rows, total = scratch(DIMENSIONS), splat(0.0)
+    _spread_out(point, rows)
     for mode in range(len(proposal.weight)):
-        total += _mode_density(proposal, mode, g, point)
+        total += _mode_density(proposal, mode, g, rows)
     return total
 
 
 @subroutine
 def observe(proposal: Proposal, g: int, point: Point, density: Values) -> None:
     """The E step: share a chain's point among the modes."""
+    rows, offsets = scratch(DIMENSIONS), scratch(DIMENSIONS)
+    sums, products = proposal.seen_offsets, proposal.seen_products
+    _spread_out(point, rows)
     for mode in range(len(proposal.weight)):
-        share = _mode_density(proposal, mode, g, point) / density
+        share = _mode_density(proposal, mode, g, rows) / density
         share = np.where(share > 1e-6, share, 0.0)
         store(proposal.seen, (mode, g), load(proposal.seen, (mode, g)) + share)
-        offset = point
         for i in range(DIMENSIONS):
-            offset = replaced(offset, i, point[i] - load(proposal.centre, (mode, i, g)))
-            shared = share * offset[i]
-            sums, products = proposal.seen_offsets, proposal.seen_products
-            store(sums, (mode, i, g), load(sums, (mode, i, g)) + shared)
+            offset = load(rows, (i, 0)) - load(proposal.centre, (mode, i, g))
+            store(offsets, (i, 0), offset)
+            store(sums, (mode, i, g), load(sums, (mode, i, g)) + share * offset)
             for j in range(i + 1):
                 at = (mode, i, j, g)
-                store(products, at, load(products, at) + shared * offset[j])
+                store(products, at, load(products, at) + share * offset * load(offsets, (j, 0)))
 
 
 @inlined

@@ -32,7 +32,7 @@ class Record(NamedTuple):
         """Every `thin`-th draw is kept, and `thin` doubles whenever there are too many."""
         states, thin = self.states, self.thin
         if number % thin == 0:
-            if len(states) == (200 if len(self.lanes) < 5000 else 100):
+            if len(states) == (200 if len(self.lanes) < 5000 else 120):
                 states, thin = states[::2], 2 * thin
             states = (*states, _copy(state))
         return self._replace(states=states, thin=thin, sweeps=self.sweeps + 1)

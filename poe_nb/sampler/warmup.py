@@ -6,7 +6,7 @@ from poe_nb.model.mixture import Gene
 from poe_nb.model.priors import Hyperpriors, Support
 from poe_nb.sampler.bounds import support_of
 from poe_nb.sampler.chains import Chains, state_of
-from poe_nb.sampler.effort import neediest_first, shared_out
+from poe_nb.sampler.effort import block_needs, budget_for, neediest_first, shared_out
 from poe_nb.sampler.gene_move import Plan, State
 from poe_nb.sampler.layout import Array, cells_of, padded
 from poe_nb.sampler.momentum import Momentum
@@ -17,11 +17,8 @@ from poe_nb.sampler.starts import first_mode, first_stage, k_means, starts_of
 from poe_nb.sampler.workers import Workers
 
 CHAINS = 2
-_MEAN_MOVES, _LEAST_MOVES = 8, 4
-"""For each gene, chain and sweep."""
-_WALK_EVERY = 4
+_WALK_EVERY = 3
 _REFIT_EVERY = 4
-_MEAN_SCOUT_MOVES = 30
 
 
 class Warmup:
@@ -43,6 +40,7 @@ class Warmup:
         workers: Workers,
     ) -> None:
         self.sweeps, (genes, samples) = sweeps, values.shape
+        self._budget = budget_for(sides)
         levels = values - alpha
         clusters = k_means(levels)
         support, self.halved = support_of(values, sides, alpha, normals, clusters, k)
@@ -64,7 +62,9 @@ class Warmup:
 
         # Scouts would map the wrong posterior under the first guesses of α and the second stage.
         for _ in range(min(sweeps // 4, 30)):
-            chains.sweep(Plan(np.full(len(chains.cells.values), _LEAST_MOVES), 2, False), workers)
+            chains.sweep(
+                Plan(np.full(len(chains.cells.values), self._budget.least), 2, False), workers
+            )
         self._momentum = Momentum(chains)
         self._explore(scouts, workers)
 
@@ -74,10 +74,12 @@ class Warmup:
         evenly = np.full(len(chains.cells.values), 16)
         self._rivalry = rivalry(scouts, scout(chains, scouts, evenly, 4, workers))
         scouts = padded(scouts.take(self._regroup(self._rivalry), axis=2))
-        moves = shared_out(np.sqrt(self._rivalry), chains.genes, _MEAN_SCOUT_MOVES, least=0)
+        needs = block_needs(np.sqrt(self._rivalry), chains.genes)
+        moves = shared_out(needs, self._budget.scouting, least=0)
         rounds = min(max(self.sweeps // 4, 1), 50)
         self._rivalry = rivalry(scouts, scout(chains, scouts, moves, rounds, workers))
-        self._moves = shared_out(self._rivalry**0.7, chains.genes, _MEAN_MOVES, _LEAST_MOVES)
+        needs = block_needs(self._rivalry**0.7, chains.genes)
+        self._moves = shared_out(needs, self._budget.warmup, self._budget.least)
 
         modes, _, width = scouts.shape
         picks = chains.rng.permuted(np.tile(np.arange(modes)[:, None], width), axis=0)
@@ -111,8 +113,8 @@ class Warmup:
         acceptance = (tally.jumps_taken + 1) / (tally.jumps + 10)
         # A mode that the chains have not yet visited shows in the rivalry, not in the variance.
         need = (variance + 3 * self._rivalry) / acceptance
-        order = self._regroup(need)
-        self._moves = shared_out(need[order], self.chains.genes, _MEAN_MOVES, _LEAST_MOVES)
+        needs = block_needs(need[self._regroup(need)], self.chains.genes)
+        self._moves = shared_out(needs, self._budget.sampling(needs), self._budget.least)
 
     def _regroup(self, need: Array) -> Array:
         order = neediest_first(self.chains, need)

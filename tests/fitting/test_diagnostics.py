@@ -23,7 +23,9 @@ def test_ess_of_an_autoregression_is_its_closed_form(rho):
 def test_r_hat_sees_chains_that_differ():
     draws = np.random.default_rng(0).normal(size=(2, 200, 1))
     draws[1] += 2
-    assert r_hat_and_ess(draws)[0] == pytest.approx(arviz.rhat(draws[..., 0], method="z_scale"))
+    assert r_hat_and_ess(draws)[0][0] == pytest.approx(
+        float(arviz.rhat(draws[..., 0], method="z_scale"))
+    )
     assert r_hat_and_ess(draws)[0] > 1.3
 
 

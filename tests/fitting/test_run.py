@@ -41,8 +41,8 @@ def test_extending_keeps_the_draws_and_a_replay_repeats_it_all(matrix):
     run.extend(100)
     after = run.wait()
     assert after.sweeps == 150
-    assert (after.draws["alpha"][:, :30] == before.draws["alpha"]).all()
-    assert after.draws["mu"].shape == (2, 130, 300)
+    assert (after.draws["alpha"][:, :35] == before.draws["alpha"]).all()
+    assert after.draws["mu"].shape == (2, 135, 300)
     assert after.replay().wait().poe.equals(after.poe)
 
 

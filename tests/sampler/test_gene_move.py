@@ -8,6 +8,7 @@ from poe_nb.model.mixture import Gene
 from poe_nb.model.priors import Hyperpriors, SecondStage, Support
 from poe_nb.model.simulation import draw_genes
 from poe_nb.sampler.gene_move import Plan
+from poe_nb.sampler.lanes import WIDTH
 
 K, COPIES = 3.0, 256
 STAGE = SecondStage(0.3, 1.2, 3.0, 1.5, -1.6, 1.0, -1.8, 0.9, 0.8, 0.6)
@@ -62,7 +63,7 @@ def largest_z(build_chains, workers, case, damage=lambda chains: None):
     damage(chains)
     draws = []
     for _ in range(450):
-        chains.move_genes(Plan(np.full(COPIES // 16, 30), 3, False), workers)
+        chains.move_genes(Plan(np.full(COPIES // WIDTH, 30), 3, False), workers)
         draws.append(summaries(Gene(*np.array(chains.state.genes, float)[:, 0])))
     copies = np.mean(draws[50:], axis=0)
     expected, error = reference(*case)

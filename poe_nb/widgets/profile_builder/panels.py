@@ -96,6 +96,7 @@ def survival_panel(survival: "Survival", colours: dict[str, str], time: str) -> 
     chi_square, df, p = survival.log_rank
     notes = [
         f"χ² = {chi_square:.3g}, {df} df" * bool(np.isfinite(p)),
+        "smallest groups not tested" * bool(survival.untested),
         f"within {survival.strata} studies" * (survival.strata > 1),
         f"{len(curves)} largest of {len(sizes)} groups drawn" * (len(curves) < len(sizes)),
         f"{survival.left_out:,} left out" * bool(survival.left_out),
