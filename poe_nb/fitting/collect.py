@@ -11,6 +11,7 @@ from poe_nb.sampler.record import Record
 from poe_nb.sampler.workers import Workers
 
 _CELLS_AT_ONCE = 500_000
+_GENES_AT_ONCE = 1024
 _GLANCE_CELLS = 4_000_000
 """A glance scores about this many cells for each chain, summed over its draws."""
 
@@ -28,7 +29,7 @@ def collect(problem: Problem, record: Record, halved: Array, threads: int | None
     fitted = problem.status == "fitted"
     genes, alpha = record.genes(np.cumsum(fitted) - 1), record.alpha()
     for parameter in genes:
-        parameter[..., ~fitted] = np.nan
+        parameter[..., np.flatnonzero(~fitted)] = np.nan
     with Workers(threads) as workers:
         under, over, gap = _probabilities(problem, np.arange(len(fitted)), genes, alpha, workers)
     draws = genes._asdict() | record.stage()._asdict()
@@ -47,12 +48,12 @@ def _probabilities(
     gap = np.full(len(rows), np.nan, np.float32)
     fitted = np.flatnonzero(problem.status[rows] == "fitted")
     mean_alpha, restore = alpha.mean(axis=(0, 1), dtype=float), np.argsort(problem.columns)
-    step = max(_CELLS_AT_ONCE // samples, 1)
+    step = min(max(_CELLS_AT_ONCE // samples, 128), _GENES_AT_ONCE)
     for first in range(0, len(fitted), step):
         part = fitted[first : first + step]
         cells = problem.cells(rows[part])
         (under_a, over_a), (under_b, over_b) = (
-            score(*cells, normals, mean_alpha, Gene(*(p[c].take(part, 1) for p in genes)), workers)
+            score(*cells, normals, mean_alpha, Gene(*(p[c][:, part] for p in genes)), workers)
             for c in range(2)
         )
         gap[part] = np.abs(over_a - under_a - over_b + under_b).sum(axis=1)

@@ -74,7 +74,7 @@ class Fit(Scores):
     @cached_property
     def second_stage(self) -> pd.DataFrame:
         """The mean and 95% interval of each parameter that the genes share."""
-        rows = {name: _mean_low_high(self.draws[name]) for name in SecondStage._fields}
+        rows = {name: _mean_low_high(self.draws[name])[:, 0] for name in SecondStage._fields}
         return pd.DataFrame.from_dict(rows, orient="index", columns=["mean", "low", "high"])
 
     @cached_property
@@ -160,13 +160,19 @@ def _share(share: float) -> str:
     return f"{share:.1%}" if share >= 0.001 else "under 0.1%"
 
 
-def _mean_low_high(draws: Array) -> tuple[Array, Array, Array]:
-    pooled = draws.reshape(-1, *draws.shape[2:])
-    ordered = np.sort(np.ascontiguousarray(pooled.T), axis=-1)
+def _mean_low_high(draws: Array) -> Array:
+    """Three rows: the means of chains × draws × quantities, and the ends of their 95% intervals."""
+    pooled = draws.reshape(draws.shape[0] * draws.shape[1], -1)
     # With n draws, the i-th smallest sits at the quantile i / (n + 1).
     outer = max(round(0.025 * (len(pooled) + 1)) - 1, 0)
-    low, high = (ordered.take(i, axis=-1).astype(float) for i in (outer, -1 - outer))
-    return pooled.mean(axis=0, dtype=float), low, high
+    rows = np.empty((3, pooled.shape[1]))
+    # A few columns at a time stay in the cache.
+    for first in range(0, pooled.shape[1], 256):
+        ordered = pooled[:, first : first + 256].T.copy()
+        ordered.sort(axis=1)
+        means = ordered.mean(axis=1, dtype=float)
+        rows[:, first : first + 256] = means, ordered[:, outer], ordered[:, -1 - outer]
+    return rows
 
 
 def _intervals(draws: dict[str, Array], names: list[str]) -> dict[str, Array]:

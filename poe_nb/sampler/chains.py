@@ -7,7 +7,7 @@ from poe_nb.model.priors import Hyperpriors, SecondStage, Support
 from poe_nb.sampler.alpha_move import AlphaMove
 from poe_nb.sampler.gene_move import Plan, State, Tally, move_genes
 from poe_nb.sampler.layout import Array, Cells, blocked, counts_of, unblocked, zeros
-from poe_nb.sampler.proposals import Proposal
+from poe_nb.sampler.proposals import Proposal, reorder_proposal
 from poe_nb.sampler.stage_move import draw_stage
 from poe_nb.sampler.workers import Workers
 
@@ -30,7 +30,7 @@ class Chains:
     ) -> None:
         self.genes, self.support, self.state, self.proposal = genes, support, state, proposal
         self.priors, self.rng = priors, rng
-        width = proposal.weight.shape[1]
+        width = proposal.weight[0].size
         self.tally = Tally(zeros(width), zeros(width), zeros(width))
         self._streams = zeros(4, width, dtype=np.uint32)
         self._streams[:] = rng.integers(1, 2**32, (4, width))
@@ -44,8 +44,9 @@ class Chains:
 
     def reorder(self, order: Array) -> None:
         """Put the padded genes in a new order."""
-        for array in (*self.support[2:], *self.state.genes, *self.proposal, *self.tally):
+        for array in (*self.support[2:], *self.state.genes, *self.tally):
             array[:] = array.take(order, axis=-1)
+        reorder_proposal(self.proposal, order)
         values, sides = (blocked(unblocked(blocks, order), 0) for blocks in self.cells[:2])
         self.read(Cells(values, sides, np.asarray(sides.any(axis=(1, 2))), self.cells.normals))
 
@@ -61,10 +62,11 @@ class Chains:
         state, proposal = state or self.state, proposal or self.proposal
         workers.run(move_genes, *data, state, proposal, plan, self._streams, self.tally)
 
-    def sweep(self, plan: Plan, workers: Workers) -> None:
+    def sweep(self, plan: Plan, workers: Workers, move_alpha: bool = True) -> None:
         self.move_genes(plan, workers)
         genes, alpha, stages = self.state
-        self._alpha_move(genes, alpha, plan.adapt, self.rng, workers)
+        if move_alpha:
+            self._alpha_move(genes, alpha, plan.adapt, self.rng, workers)
         for chain in range(len(alpha)):
             real = Gene(*(values[chain, : self.genes] for values in genes))
             stage = SecondStage(*(float(values[chain]) for values in stages))

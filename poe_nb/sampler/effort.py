@@ -27,7 +27,7 @@ class Budget(NamedTuple):
 def budget_for(sides: Array) -> Budget:
     """With more samples the modes are narrower and further apart, so each gene gets more moves."""
     samples = sides.shape[1]
-    care = 1.9 * samples / (samples + 100)
+    care = 2 * samples / (samples + 128)
     if sides.size < 500_000:
         care = max(care, 1.2)
     if sides.any(axis=1).mean() > 0.05:

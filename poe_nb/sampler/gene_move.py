@@ -86,7 +86,7 @@ def move_genes(
         g = WIDTH * next_task(counter)
         if g >= len(counts.observed):
             return
-        k = support.k
+        block, k = g // WIDTH, support.k
         bounds = Support(
             k,
             support.normal_is_largest,
@@ -107,12 +107,12 @@ def move_genes(
             log_posterior, density = splat(0.0), splat(1.0)
 
             # Move 0 only evaluates the current point, since α and the second stage have changed.
-            for move in range(plan.moves[g // WIDTH] + 1):
+            for move in range(plan.moves[block] + 1):
                 jump = (move + 1) % plan.walk_every != 0
-                new_point = propose(proposal, streams, g, point, jump) if move else point
+                new_point = propose(proposal, streams, block, point, jump) if move else point
                 new_gene, log_jacobian = gene_at(new_point, under, over, k)
                 new_gene = new_gene if move else gene
-                new_density = proposal_density(proposal, g, new_point)
+                new_density = proposal_density(proposal, block, new_point)
                 new_log_posterior = (
                     log_likelihood(cells, counts, alpha, g, new_gene)
                     + log_prior(new_gene, stage, k)
@@ -134,6 +134,6 @@ def move_genes(
                     taken = load(tally.jumps_taken, g) + np.where(accept, 1.0, 0.0)
                     store(tally.jumps_taken, g, taken)
                 if plan.adapt and move % 2 == 0:
-                    observe(proposal, g, point, density)
+                    observe(proposal, block, point, density)
             store_fields(state.genes, (chain, g), gene)
             store(tally.log_posterior, g, log_posterior)

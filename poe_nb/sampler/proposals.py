@@ -19,12 +19,13 @@ _LEAST_WEIGHT = 0.015
 
 
 class Proposal(NamedTuple):
-    """Arrays of modes × … × genes."""
+    """Arrays of modes × blocks × … × lanes, so that the block `b` reads one stretch of memory."""
 
     weight: Array
     centre: Array
     factor: Array
     """The lower Cholesky factor of the scale matrix."""
+    inverse_diagonal: Array
     seen: Array
     """The number of points given to the mode since the last refit, and below their sums."""
     seen_offsets: Array
@@ -39,9 +40,23 @@ def proposal_around(centre: Array, spread: Array) -> Proposal:
     factor, weight = zeros(*square), zeros(modes, genes)
     factor[:, range(DIMENSIONS), range(DIMENSIONS)] = padded(spread)
     weight[:] = 1 / modes
-    return Proposal(
-        weight, centre, factor, zeros(modes, genes), zeros(*centre.shape), zeros(*square)
-    )
+    seen = zeros(modes, genes), zeros(*centre.shape), zeros(*square)
+    return Proposal(*map(_by_block, (weight, centre, factor, padded(1 / spread), *seen)))
+
+
+def _by_block(array: Array) -> Array:
+    split = np.moveaxis(array.reshape(*array.shape[:-1], -1, WIDTH), -2, 1)
+    result = zeros(*split.shape)
+    result[:] = split
+    return result
+
+
+def reorder_proposal(proposal: Proposal, order: Array) -> None:
+    """Put the padded genes in a new order."""
+    for array in proposal:
+        by_gene = np.moveaxis(array, 1, -2)
+        flat = by_gene.reshape(*by_gene.shape[:-2], -1)
+        by_gene[:] = flat.take(order, axis=-1).reshape(by_gene.shape)
 
 
 @inlined
@@ -70,8 +85,9 @@ def _standard_t(streams: Array, g: int, noise: Array) -> None:
 
 
 @subroutine
-def propose(proposal: Proposal, streams: Array, g: int, point: Point, jump: bool) -> Point:
+def propose(proposal: Proposal, streams: Array, b: int, point: Point, jump: bool) -> Point:
     """A jump is a fresh draw from the mixture. A walk is a symmetric step from `point`."""
+    g = b * WIDTH
     noise, old, new = scratch(DIMENSIONS), scratch(DIMENSIONS), scratch(DIMENSIONS)
     _standard_t(streams, g, noise)
     _spread_out(point, old)
@@ -83,10 +99,10 @@ def propose(proposal: Proposal, streams: Array, g: int, point: Point, jump: bool
         for i in range(DIMENSIONS):
             step = splat(0.0)
             for j in range(i + 1):
-                step += load(proposal.factor, (mode, i, j, g)) * load(noise, (j, 0))
-            origin = load(proposal.centre, (mode, i, g)) if jump else load(old, (i, 0))
+                step += load(proposal.factor, (mode, b, i, j, 0)) * load(noise, (j, 0))
+            origin = load(proposal.centre, (mode, b, i, 0)) if jump else load(old, (i, 0))
             store(new, (i, 0), np.where(pick > 0.0, origin + stride * step, load(new, (i, 0))))
-        pick -= load(proposal.weight, (mode, g))
+        pick -= load(proposal.weight, (mode, b, 0))
     return Point(
         load(new, (0, 0)),
         load(new, (1, 0)),
@@ -98,13 +114,13 @@ def propose(proposal: Proposal, streams: Array, g: int, point: Point, jump: bool
 
 
 @inlined
-def _mode_density(proposal: Proposal, mode: int, g: int, rows: Array) -> Values:
-    white, distance, weight = scratch(DIMENSIONS), splat(0.0), load(proposal.weight, (mode, g))
+def _mode_density(proposal: Proposal, mode: int, b: int, rows: Array) -> Values:
+    white, distance, weight = scratch(DIMENSIONS), splat(0.0), load(proposal.weight, (mode, b, 0))
     for i in range(DIMENSIONS):
-        offset = load(rows, (i, 0)) - load(proposal.centre, (mode, i, g))
+        offset = load(rows, (i, 0)) - load(proposal.centre, (mode, b, i, 0))
         for j in range(i):
-            offset -= load(proposal.factor, (mode, i, j, g)) * load(white, (j, 0))
-        inverse = 1.0 / load(proposal.factor, (mode, i, i, g))
+            offset -= load(proposal.factor, (mode, b, i, j, 0)) * load(white, (j, 0))
+        inverse = load(proposal.inverse_diagonal, (mode, b, i, 0))
         offset *= inverse
         store(white, (i, 0), offset)
         distance += offset * offset
@@ -117,75 +133,79 @@ def _mode_density(proposal: Proposal, mode: int, g: int, rows: Array) -> Values:
 
 
 @subroutine
-def proposal_density(proposal: Proposal, g: int, point: Point) -> Values:
+def proposal_density(proposal: Proposal, b: int, point: Point) -> Values:
     """The density of a jump to `point`, up to a constant factor."""
     rows, total = scratch(DIMENSIONS), splat(0.0)
     _spread_out(point, rows)
     for mode in range(len(proposal.weight)):
-        total += _mode_density(proposal, mode, g, rows)
+        total += _mode_density(proposal, mode, b, rows)
     return total
 
 
 @subroutine
-def observe(proposal: Proposal, g: int, point: Point, density: Values) -> None:
+def observe(proposal: Proposal, b: int, point: Point, density: Values) -> None:
     """The E step: share a chain's point among the modes."""
     rows, offsets = scratch(DIMENSIONS), scratch(DIMENSIONS)
     sums, products = proposal.seen_offsets, proposal.seen_products
     _spread_out(point, rows)
     for mode in range(len(proposal.weight)):
-        share = _mode_density(proposal, mode, g, rows) / density
+        share = _mode_density(proposal, mode, b, rows) / density
         share = np.where(share > 1e-6, share, 0.0)
-        store(proposal.seen, (mode, g), load(proposal.seen, (mode, g)) + share)
+        store(proposal.seen, (mode, b, 0), load(proposal.seen, (mode, b, 0)) + share)
         for i in range(DIMENSIONS):
-            offset = load(rows, (i, 0)) - load(proposal.centre, (mode, i, g))
+            offset = load(rows, (i, 0)) - load(proposal.centre, (mode, b, i, 0))
             store(offsets, (i, 0), offset)
-            store(sums, (mode, i, g), load(sums, (mode, i, g)) + share * offset)
+            store(sums, (mode, b, i, 0), load(sums, (mode, b, i, 0)) + share * offset)
             for j in range(i + 1):
-                at = (mode, i, j, g)
+                at = (mode, b, i, j, 0)
                 store(products, at, load(products, at) + share * offset * load(offsets, (j, 0)))
 
 
 @inlined
-def _refit_mode(proposal: Proposal, mode: int, g: int, memory: float) -> None:
+def _refit_mode(proposal: Proposal, mode: int, b: int, memory: float) -> None:
     factor, sums, products = proposal.factor, proposal.seen_offsets, proposal.seen_products
-    share = 1.0 / (load(proposal.seen, (mode, g)) + memory)
+    share = 1.0 / (load(proposal.seen, (mode, b, 0)) + memory)
     for i in range(DIMENSIONS):
-        shift = load(sums, (mode, i, g)) * share
-        store(proposal.centre, (mode, i, g), load(proposal.centre, (mode, i, g)) + shift)
+        shift = load(sums, (mode, b, i, 0)) * share
+        store(proposal.centre, (mode, b, i, 0), load(proposal.centre, (mode, b, i, 0)) + shift)
         for j in range(i + 1):
             old = splat(0.0)
             for m in range(j + 1):
-                old += load(factor, (mode, i, m, g)) * load(factor, (mode, j, m, g))
-            second = load(products, (mode, i, j, g)) + memory * old
-            store(products, (mode, i, j, g), (second - shift * load(sums, (mode, j, g))) * share)
+                old += load(factor, (mode, b, i, m, 0)) * load(factor, (mode, b, j, m, 0))
+            second = load(products, (mode, b, i, j, 0)) + memory * old
+            store(
+                products, (mode, b, i, j, 0), (second - shift * load(sums, (mode, b, j, 0))) * share
+            )
     for i in range(DIMENSIONS):
         for j in range(i + 1):
-            entry = rest = load(products, (mode, i, j, g))
+            entry = rest = load(products, (mode, b, i, j, 0))
             for m in range(j):
-                rest -= load(factor, (mode, i, m, g)) * load(factor, (mode, j, m, g))
+                rest -= load(factor, (mode, b, i, m, 0)) * load(factor, (mode, b, j, m, 0))
             if i == j:
-                store(factor, (mode, i, i, g), np.sqrt(np.maximum(rest, 1e-4 * entry)))
+                root = np.sqrt(np.maximum(rest, 1e-4 * entry))
+                store(factor, (mode, b, i, i, 0), root)
+                store(proposal.inverse_diagonal, (mode, b, i, 0), 1.0 / root)
             else:
-                store(factor, (mode, i, j, g), rest / load(factor, (mode, j, j, g)))
-            store(products, (mode, i, j, g), 0.0)
-        store(sums, (mode, i, g), 0.0)
+                store(factor, (mode, b, i, j, 0), rest / load(factor, (mode, b, j, j, 0)))
+            store(products, (mode, b, i, j, 0), 0.0)
+        store(sums, (mode, b, i, 0), 0.0)
 
 
 @kernel
 def refit(counter: Array, proposal: Proposal, memories: Array) -> None:
     """The M step. Each mode's old shape counts as its block's `memories` points."""
-    modes, genes = proposal.weight.shape
+    modes, blocks, _ = proposal.weight.shape
     while True:
-        g = WIDTH * next_task(counter)
-        if g >= genes:
+        b = next_task(counter)
+        if b >= blocks:
             return
-        memory = memories[g // WIDTH]
+        memory = memories[b]
         seen = splat(memory)
         for mode in range(modes):
-            seen += load(proposal.seen, (mode, g))
+            seen += load(proposal.seen, (mode, b, 0))
         for mode in range(modes):
-            _refit_mode(proposal, mode, g, memory)
-            at = (mode, g)
+            _refit_mode(proposal, mode, b, memory)
+            at = (mode, b, 0)
             share = (load(proposal.seen, at) + memory * load(proposal.weight, at)) / seen
             store(proposal.weight, at, _LEAST_WEIGHT + (1 - modes * _LEAST_WEIGHT) * share)
             store(proposal.seen, at, 0.0)

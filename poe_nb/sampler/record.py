@@ -45,12 +45,14 @@ class Record(NamedTuple):
         """These genes' draws in the input's unit, as chains × draws × rows."""
         lanes, chains = self.lanes[rows], len(self.states[0].alpha)
         genes = Gene(*np.empty((len(Gene._fields), chains, len(self.states), len(rows)), "f4"))
+        level, spread = self.unit
         for number, state in enumerate(self.states):
-            for kept, drawn in zip(genes, state.genes, strict=True):
-                kept[:, number] = drawn.take(lanes, axis=1)
-        for length in (genes.mu, genes.sigma, genes.kappa_under, genes.kappa_over):
-            length *= self.unit.spread
-        genes.mu[:] += self.unit.level
+            drawn = Gene(*(parameter.take(lanes, axis=1) for parameter in state.genes))
+            for length in (drawn.mu, drawn.sigma, drawn.kappa_under, drawn.kappa_over):
+                length *= spread
+            drawn.mu[:] += level
+            for kept, parameter in zip(genes, drawn, strict=True):
+                kept[:, number] = parameter
         return genes
 
     def alpha(self) -> Array:

@@ -43,7 +43,9 @@ class Sampler:
             if record.states:
                 warmup.finish(record.states, workers)
             record = record._replace(lanes=warmup.lanes(), states=())
-        warmup.chains.sweep(warmup.plan(adapt=number < 0), workers)
+        # So many genes pin α down that, once it has settled, its wandering cannot be seen in POE.
+        resting = warmup.chains.genes >= 5000 and number >= 0 and number % 2 == 1
+        warmup.chains.sweep(warmup.plan(adapt=number < 0), workers, move_alpha=not resting)
         if number < 0:
             warmup.adapt(record.sweeps + 1, workers)
             self.record = record.after_warming(warmup.chains.state)

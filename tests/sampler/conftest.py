@@ -23,8 +23,8 @@ def build_chains():
         centres = np.array([[0, 0, -2, -2, 0, 0], [0.5, -0.3, -1, -2.5, 0.5, -0.5]])
         spreads = np.array([[0.7, 0.3, 0.8, 0.8, 1.7, 1.7], [0.4, 0.3, 0.6, 1, 1.4, 2]])
         proposal = proposal_around(*(np.repeat(a[..., None], count, 2) for a in (centres, spreads)))
-        proposal.factor[:, 1, 0] = 0.1
-        proposal.weight[:] = [[0.7], [0.3]]
+        proposal.factor[:, :, 1, 0] = 0.1
+        proposal.weight[:] = [[[0.7]], [[0.3]]]
         return Chains(
             cells_of(values.astype(np.float32), sides, normals),
             count,
