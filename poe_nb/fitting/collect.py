@@ -12,7 +12,7 @@ from poe_nb.sampler.workers import Workers
 
 _CELLS_AT_ONCE = 500_000
 _GENES_AT_ONCE = 1024
-_GLANCE_CELLS = 4_000_000
+_GLANCE_CELLS = 2_000_000
 """A glance scores about this many cells for each chain, summed over its draws."""
 
 
