@@ -48,6 +48,7 @@ def support_of(
         least[rows], most[rows] = (limit, _FAR) if side == 1 else (-_FAR, limit)
 
     least_sigma = _above_ties(values, sides, float(np.quantile(clusters.whole.sd, 0.9)))
+    least_sigma = np.maximum(least_sigma, _above_one_read(values, sides))
     most_sigma = np.maximum(_within_one_group(clusters, distinct, count), 1.5 * least_sigma)
     limits = least, most, least_sigma, most_sigma, most_pi[-1], most_pi[1]
     return Support(k, not normals, *limits), halved
@@ -127,4 +128,19 @@ def _above_ties(values: Array, sides: Array, cap: float) -> Array:
     rounded = 2 * np.count_nonzero(distance < 1.01 * step[:, None], axis=1) >= ties
     bound = np.where(rounded, 0.8 * step, 0.8 * row_quantile(distance, 0.25) / 0.32)
     least[rows] = np.maximum(np.fmin(bound, cap), least[rows])
+    return least
+
+
+def _above_one_read(values: Array, sides: Array) -> Array:
+    """The least σ of genes on a floor that lies a clear step below every measured value.
+
+    Such values come from counts, and a normal narrower than the step would call single reads.
+    """
+    floor = sides < 0
+    often = floor.mean(axis=1) >= _OFTEN_CENSORED
+    if often.sum() < 50:
+        return np.zeros(len(values))
+    lowest = np.fmin.reduce(np.where(floor, np.nan, values), axis=0)
+    gaps = lowest - np.fmax.reduce(np.where(floor, values, np.nan), axis=0)
+    least: Array = often * 1.5 * np.fmax(row_quantile(gaps[None]), 0)
     return least
