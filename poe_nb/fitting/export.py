@@ -13,7 +13,7 @@ import pandas as pd
 
 from poe_nb.study.files import replacing
 from poe_nb.study.genes import gene_labels
-from poe_nb.study.matrix import told_apart
+from poe_nb.study.matrix import clear_of, told_apart
 
 if TYPE_CHECKING:
     from poe_nb.fitting.scores import Scores
@@ -42,7 +42,7 @@ def tidy(
     }
     table = pd.DataFrame(columns)
     if annotations:
-        return table.join(scores.samples.iloc[sample].reset_index(drop=True), rsuffix="_given")
+        return table.join(clear_of(table, scores.samples).iloc[sample].reset_index(drop=True))
     return table
 
 
@@ -63,8 +63,12 @@ def write_h5ad(adata: Any, path: str | PathLike[str]) -> None:
     import anndata
     import h5py
 
-    with replacing(path) as draft, h5py.File(draft, "w") as file:
-        anndata.io.write_elem(file, "/", adata)
+    try:
+        with replacing(path) as draft, h5py.File(draft, "w") as file:
+            anndata.io.write_elem(file, "/", adata)
+    except SystemError as error:
+        # From Python 3.12 on, this is how h5py reports a write that fails.
+        raise OSError(f"Could not write {path}. Is the disk full?") from error
 
 
 def _for_scanpy(table: pd.DataFrame) -> pd.DataFrame:

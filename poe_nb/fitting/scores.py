@@ -10,6 +10,7 @@ import pandas as pd
 
 from poe_nb.fitting.export import export, tidy, to_anndata
 from poe_nb.study.genes import find_gene
+from poe_nb.study.matrix import clear_of
 from poe_nb.study.summary import Summarised, counted
 
 CALL = 0.5
@@ -18,8 +19,7 @@ CALL = 0.5
 
 def beside(annotations: pd.DataFrame, results: dict[str, Any]) -> pd.DataFrame:
     """Annotations with result columns after them. One that shares a name gets "_given" added."""
-    kept = annotations.rename(columns={name: f"{name}_given" for name in results})
-    return kept.join(pd.DataFrame(results, annotations.index))
+    return clear_of(results, annotations).join(pd.DataFrame(results, annotations.index))
 
 
 class Scores(Summarised):

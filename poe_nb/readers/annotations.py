@@ -9,7 +9,7 @@ import pandas as pd
 from poe_nb.readers.matrix import SYMBOL, annotation_table, plain_name
 from poe_nb.readers.options import Options
 from poe_nb.readers.table import Table
-from poe_nb.study.matrix import told_apart
+from poe_nb.study.matrix import clear_of, told_apart
 from poe_nb.study.summary import some
 
 _MONTHS = "jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
@@ -64,7 +64,7 @@ def joined(known: pd.DataFrame, source: Table | pd.DataFrame, options: Options) 
         table = table.iloc[_rows(have, ids)]
     return (
         known.reset_index(drop=True)
-        .join(table.reset_index(drop=True), rsuffix="_given")
+        .join(clear_of(known, table).reset_index(drop=True))
         .set_axis(known.index)
     )
 

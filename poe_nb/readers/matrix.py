@@ -74,11 +74,11 @@ def split(table: Table, options: Options, leading: int | None = None) -> Matrix:
             f"It has no column of numbers beside its labels. Its columns are {some(table.names)}. "
             "If those are not the names, give the header's line with `header`."
         )
-    ids = pd.Index(table.texts(0), dtype=object, name=table.names[0] or None)
+    ids = pd.Index(table.texts(0), dtype=str, name=table.names[0] or None)
     for i, column in parsed.items():
         _check_column(table, i, column, ids)
     values = _side_by_side([column.values for column in parsed.values()])
-    names = pd.Index([table.names[i] for i in parsed], dtype=object)
+    names = pd.Index([table.names[i] for i in parsed], dtype=str)
     others = [i for i in range(1, len(table.names)) if i not in parsed]
     rows = annotation_table(((table.names[i], table.texts(i)) for i in others), ids, options)
     frame = pd.DataFrame(values, ids, names, copy=False)

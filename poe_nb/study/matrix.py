@@ -1,5 +1,7 @@
 """Checks that turn a user's table into a matrix of numbers with unique labels."""
 
+from collections.abc import Hashable, Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -57,3 +59,8 @@ def told_apart(ids: "pd.Index[str]") -> "pd.Index[str]":
         turn = text.groupby(text, dropna=False).cumcount()
         ids = pd.Index(text.where(turn == 0, text + "#" + (turn + 1).astype(str)), name=ids.name)
     return ids
+
+
+def clear_of(names: Iterable[Hashable], annotations: pd.DataFrame) -> pd.DataFrame:
+    """The annotations, with "_given" added to each column that has one of these names."""
+    return annotations.rename(columns={name: f"{name}_given" for name in names})
