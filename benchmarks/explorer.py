@@ -4,14 +4,13 @@ Run `python benchmarks/explorer.py` on an idle machine. It needs Chromium and th
 """
 
 import sys
-import tempfile
 from pathlib import Path
 from statistics import median
 
 from heatmap import RUN_UNTIL_PAINTED
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "browser"))
-from lab import CHROMIUM_SETTING, Notebook, find_chromium, open_lab
+from lab import Notebook, scratch_notebook
 
 REPEATS = 2
 PAINTED = "canvas[data-painted]"
@@ -42,12 +41,7 @@ def seconds_to_pixels(notebook: Notebook, code: str, selector: str) -> float:
 
 
 def main() -> None:
-    chromium = find_chromium() or sys.exit(f"Put Chromium on PATH, or set {CHROMIUM_SETTING}.")
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        open_lab(Path(folder), chromium) as lab,
-        lab.notebook() as notebook,
-    ):
+    with scratch_notebook() as notebook:
         notebook.run(SETUP)
         for name, code, selector in CASES:
             first, *later = (

@@ -4,12 +4,11 @@ Run `python benchmarks/heatmap.py` on an idle machine. It needs Chromium and the
 """
 
 import sys
-import tempfile
 from pathlib import Path
 from statistics import median, quantiles
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "browser"))
-from lab import CHROMIUM_SETTING, Notebook, find_chromium, open_lab
+from lab import Notebook, scratch_notebook
 
 REPEATS = 3
 
@@ -123,12 +122,7 @@ def measure(notebook: Notebook) -> None:
 
 
 def main() -> None:
-    chromium = find_chromium() or sys.exit(f"Put Chromium on PATH, or set {CHROMIUM_SETTING}.")
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        open_lab(Path(folder), chromium) as lab,
-        lab.notebook() as notebook,
-    ):
+    with scratch_notebook() as notebook:
         measure(notebook)
 
 

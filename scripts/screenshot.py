@@ -4,7 +4,6 @@ Run `python scripts/screenshot.py`. It needs Chromium and the dev extras.
 """
 
 import sys
-import tempfile
 from io import BytesIO
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from PIL import Image
 
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests" / "browser"))
-from lab import CHROMIUM_SETTING, find_chromium, open_lab  # noqa: E402
+from lab import scratch_notebook  # noqa: E402
 
 MOST_BYTES = 300_000
 
@@ -24,12 +23,7 @@ explorer.builder.merged = {"squamous-like": {"KRT13": "over"}, "neural-like": {"
 
 
 def main() -> None:
-    chromium = find_chromium() or sys.exit(f"Put Chromium on PATH, or set {CHROMIUM_SETTING}.")
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        open_lab(Path(folder), chromium) as lab,
-        lab.notebook() as notebook,
-    ):
+    with scratch_notebook() as notebook:
         notebook.page.set_viewport_size({"width": 1920, "height": 2200})
         workspace = notebook.run(f"import poe_nb as poe; {SHOW}").locator(".poe-workspace")
         workspace.locator(".poe-part-builder canvas[data-painted]").wait_for(timeout=180_000)

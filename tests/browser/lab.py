@@ -6,10 +6,12 @@ import secrets
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from base64 import b64decode
 from contextlib import contextmanager
 from io import BytesIO
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -225,3 +227,15 @@ def pixels(widget):
         }"""
     )
     return np.asarray(Image.open(BytesIO(b64decode(png))).convert("RGB"))
+
+
+@contextmanager
+def scratch_notebook():
+    """A notebook in a JupyterLab of its own, for benchmarks and scripts."""
+    chromium = find_chromium() or sys.exit(f"Put Chromium on PATH, or set {CHROMIUM_SETTING}.")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        open_lab(Path(folder), chromium) as lab,
+        lab.notebook() as notebook,
+    ):
+        yield notebook
