@@ -2,13 +2,14 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from inspect import isfunction
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
 from numba.core import event
+from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 from poe_nb.model import mixture, priors
@@ -38,7 +39,19 @@ def kernel(function: _Function) -> _Function:
     """An entry point from Python, which releases the GIL and is cached on disk."""
     # Numba would notice a change only in the kernel's own file, not in what the kernel calls.
     function.__qualname__ += "_" + hashlib.sha256(_SOURCES).hexdigest()[:8]
-    return cast(_Function, njit(cache=True, nogil=True, **_OPTIONS)(function))
+    compiled = njit(nogil=True, **_OPTIONS)(function)
+    # Numba raises this if it can write nowhere. Each process then compiles for itself.
+    with suppress(RuntimeError):
+        compiled._cache = _OptionalCache(function)
+    return cast(_Function, compiled)
+
+
+class _OptionalCache(FunctionCache):  # type: ignore[misc]
+    """What `cache=True` gives, except that a full disk does not fail the fit."""
+
+    def save_overload(self, *compiled: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(*compiled)
 
 
 class _CompileListener(event.Listener):  # type: ignore[misc]
