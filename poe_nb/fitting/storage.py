@@ -49,35 +49,23 @@ def save(fit: Fit, problem: Problem, posterior: Posterior, path: str | PathLike[
 
 def load(path: str | PathLike[str]) -> Fit:
     """Open a file that `fit.save` wrote."""
-    import anndata
-
     path = Path(path).expanduser()
     if not path.is_file():
         raise FileNotFoundError(f"There is no file {path}.")
     try:
-        adata = anndata.read_h5ad(path)
-    except (OSError, KeyError, TypeError) as error:
+        saved, layers, names = _read(path)
+    except PermissionError:
+        raise
+    except (OSError, KeyError, TypeError, RuntimeError) as error:
         raise ValueError(f"{path} is not an .h5ad file, or is damaged or cut short.") from error
-    saved = adata.uns.get("poe", {})
-    if "format_version" not in saved:
-        raise ValueError(
-            f"{path} holds no saved fit. To fit its data, use poe.fit(anndata.read_h5ad(...))."
-        )
-    if saved["format_version"] > FORMAT_VERSION:
-        raise ValueError(
-            f"{path} has format version {saved['format_version']}, and this poe_nb reads up to "
-            f"version {FORMAT_VERSION}. Upgrade poe_nb."
-        )
     facts = json.loads(saved["facts"])
     tables = {name: decode_table(table) for name, table in facts["tables"].items()}
     genes, samples = tables["study_genes"], tables["study_samples"]
-    for labels, names in ((genes.index, adata.var_names), (samples.index, adata.obs_names)):
-        if [str(label) for label in labels] != list(names):
-            raise ValueError(
-                f"The genes or samples in {path} were changed after the fit was saved, so they "
-                "no longer match its draws. Open it with anndata.read_h5ad instead."
-            )
-    layers = {name: np.ascontiguousarray(layer.T) for name, layer in adata.layers.items()}
+    if names != [[str(label) for label in table.index] for table in (genes, samples)]:
+        raise ValueError(
+            f"The genes or samples in {path} were changed after the fit was saved, so they "
+            "no longer match its draws. Open it with anndata.read_h5ad instead."
+        )
     expression = pd.DataFrame(layers["input"], genes.index, samples.index, copy=False)
     steps: dict[str, Any] = {
         k: np.array(v) if isinstance(v, list) else v for k, v in facts["preprocessing"].items()
@@ -86,7 +74,7 @@ def load(path: str | PathLike[str]) -> Fit:
         Study(expression, samples, genes, facts["name"], facts["about"]),
         Settings(**facts["settings"]),
         Preprocessing(**steps),
-        np.ascontiguousarray(adata.X.T),
+        layers["X"],
         layers["censored"],
         saved["normals"],
         np.array(facts["status"]),
@@ -95,3 +83,28 @@ def load(path: str | PathLike[str]) -> Fit:
     fit = Fit(problem, Posterior(*found, dict(saved["draws"]), facts["thin"], facts["sweeps"]))
     fit.genes, fit.samples = tables["genes"], tables["samples"]
     return fit
+
+
+def _read(path: Path) -> tuple[dict[str, Any], dict[str, Any], list[list[str]]]:
+    """`uns["poe"]`, the matrices as genes × samples, and the names of the genes and samples.
+
+    Only these parts are read, because an older anndata cannot read all that a newer one writes.
+    """
+    import h5py
+    from anndata.io import read_elem
+
+    with h5py.File(path) as file:
+        if "poe/format_version" not in file["uns"]:
+            raise ValueError(
+                f"{path} holds no saved fit. To fit its data, use poe.fit(anndata.read_h5ad(...))."
+            )
+        if (version := file["uns/poe/format_version"][()]) > FORMAT_VERSION:
+            raise ValueError(
+                f"{path} has format version {version}, and this poe_nb reads up to "
+                f"version {FORMAT_VERSION}. Upgrade poe_nb."
+            )
+        stored = {name: file["layers"][name] for name in ("input", "censored", "p_under", "p_over")}
+        stored["X"] = file["X"]
+        layers = {name: np.ascontiguousarray(read_elem(own).T) for name, own in stored.items()}
+        names = [list(read_elem(own[own.attrs["_index"]])) for own in (file["var"], file["obs"])]
+        return read_elem(file["uns/poe"]), layers, names

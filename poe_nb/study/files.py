@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -24,5 +24,11 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
+    except OSError as error:
+        # The system's message names the draft, or no file at all.
+        advice = "Nothing was changed. Make room, or save somewhere else."
+        reason = f"Cannot save {target}: {error.strerror or error}. {advice}"
+        raise (OSError(error.errno, reason) if error.errno else OSError(reason)) from error
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):  # A read-only disk refuses even where there is no draft.
+            draft.unlink()

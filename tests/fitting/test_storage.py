@@ -87,10 +87,10 @@ def test_a_save_that_runs_out_of_room_leaves_the_old_file(small_fit, tmp_path):
         "fit = poe.load(sys.argv[1])\n"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))\n"
         "try: fit.save(sys.argv[1])\n"
-        "except OSError: print('refused')"
+        "except OSError as error: print('fit.h5ad' in str(error))"
     )
     done = subprocess.run([sys.executable, "-c", code, path], capture_output=True, text=True)
-    assert (done.returncode, done.stdout, done.stderr) == (0, "refused\n", "")
+    assert (done.returncode, done.stdout, done.stderr) == (0, "True\n", "")
     assert path.read_bytes() == before
     assert list(tmp_path.iterdir()) == [path]
 
