@@ -85,6 +85,9 @@ def start_lab(folder: Path, arguments: Sequence[str]) -> None:
     """Serve the folder from this process, so that the kernel is this Python and Ctrl-C works."""
     from jupyterlab.labapp import LabApp
 
+    # By default a running cell holds back the widgets' buttons. The user's own setting still wins.
+    folders = os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).parent / "jupyter_config")
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
     LabApp.launch_instance(  # type: ignore[no-untyped-call]
         [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{TOUR}", *arguments]
     )

@@ -80,6 +80,9 @@ def test_the_real_command_serves_the_tour(tmp_path):
             assert info["token"]
             assert f"/lab/tree/{cli.TOUR}" in get(info, "/").headers["Location"]
             assert get(info, f"/api/contents/{cli.TOUR}").status == 200
+            plugin = "@jupyterlab/apputils-extension:kernels-settings"
+            schema = json.loads(get(info, f"/lab/api/settings/{plugin}").body)["schema"]
+            assert schema["properties"]["commsOverSubshells"]["default"] == "perCommTarget"
         finally:
             server.terminate()
     assert (tmp_path / "my work" / cli.TOUR).is_file()
@@ -90,7 +93,7 @@ def get(info, path):
     try:
         connection.request("GET", path, headers={"Authorization": f"token {info['token']}"})
         response = connection.getresponse()
-        response.read()
+        response.body = response.read()
         return response
     finally:
         connection.close()
