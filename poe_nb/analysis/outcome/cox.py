@@ -1,6 +1,5 @@
 """Cox models on POE, one gene at a time."""
 
-import warnings
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
@@ -10,15 +9,12 @@ import pandas as pd
 
 from poe_nb.analysis.arguments import Genes, described, matching_rows, require_scores
 from poe_nb.analysis.outcome.arguments import follow_up
-from poe_nb.analysis.states import Floats
+from poe_nb.analysis.outcome.partial_likelihood import RiskSets
+from poe_nb.analysis.states import blocks
 from poe_nb.fitting.progress import bar_stream
 from poe_nb.fitting.scores import Scores
 from poe_nb.study.genes import gene_labels
 from poe_nb.study.summary import Summarised, counted, some
-
-_LEAST_RANGE = 0.1
-"""A hazard ratio is for a step of 1 in POE, and means nothing for a gene that hardly moves."""
-_MOST_STEPS = 15
 
 
 @dataclass(repr=False, eq=False)
@@ -46,7 +42,7 @@ class Hazards(Summarised):
             f"{counted(table['events'].max(), 'event')}"
             + f", {self.strata} strata"
             * (self.strata > 1),
-            "q ≤ 0.05": some(gene_labels(found), 10) or "none",
+            "q ≤ 0.05": some(gene_labels(found).unique(), 10) or "none",
             "no estimate": f"{counted(skipped, 'gene')}, flat or with an infinite hazard ratio"
             * bool(skipped),
             "not found": some(self.absent),
@@ -81,24 +77,31 @@ def cox(
     if not data["event"].any():
         raise ValueError("No sample had the event, so there is no hazard to estimate.")
     rows, absent = matching_rows(fit, genes)
-    poe = fit.poe.iloc[rows].loc[:, data.index].to_numpy(float)
-    outcome = data[["time", "event", "stratum"]].to_numpy(float)
-    bar = tqdm(
-        poe,
-        "Cox models",
+    poe, columns = fit.poe.to_numpy(), fit.samples.index.get_indexer(data.index)
+    risk_sets = RiskSets(*data[["time", "event", "stratum"]].to_numpy(float).T)
+    had_event = data["event"].to_numpy(bool)
+    estimates, counts = np.empty((2, len(rows))), np.empty((2, len(rows)), int)
+    with tqdm(
+        desc="Cox models",
+        total=len(rows),
         unit=" genes",
         delay=2,
         leave=False,
         disable=not progress,
         file=bar_stream(),
-    )
-    slope, error = np.array([_estimate(values, outcome) for values in bar]).T
+    ) as bar:
+        for block in blocks(len(rows), len(columns)):
+            values = poe[rows[block]].take(columns, axis=1)
+            present = ~np.isnan(values)
+            estimates[:, block] = risk_sets.estimate(values)
+            counts[:, block] = present.sum(axis=1), (present & had_event).sum(axis=1)
+            bar.update(len(values))
+    slope, error = estimates
     p = 2 * norm.sf(np.abs(slope / error))
     q = np.full_like(p, np.nan)
     q[~np.isnan(p)] = false_discovery_control(p[~np.isnan(p)])
     with np.errstate(over="ignore"):
         ratio, low, high = np.exp(slope + np.outer(norm.ppf([0.5, 0.025, 0.975]), error))
-    present = ~np.isnan(poe)
     table = described(fit, rows).assign(
         hazard_ratio=ratio,
         low=low,
@@ -106,33 +109,7 @@ def cox(
         z=slope / error,
         p=p,
         q=q,
-        samples=present.sum(axis=1),
-        events=present @ data["event"].to_numpy(int),
+        samples=counts[0],
+        events=counts[1],
     )
     return Hazards(table.sort_values("p", kind="stable"), data["stratum"].nunique(), absent)
-
-
-def _estimate(poe: Floats, outcome: Floats) -> tuple[float, float]:
-    """The log hazard ratio and its standard error."""
-    from statsmodels.duration.hazard_regression import PHReg
-
-    present = ~np.isnan(poe)
-    time, event, stratum = outcome[present].T
-    if not event.any() or np.ptp(poe[present]) < _LEAST_RANGE:
-        return np.nan, np.nan
-    model = PHReg(time, poe[present, None], event, strata=stratum, ties="efron")
-    # Newton's method on the library's derivatives: its own `fit` evaluates them more often, and
-    # does not limit its steps, which overshoot when a gene is called in only a few samples.
-    slope, longest = np.zeros(1), 2 / np.ptp(poe[present])
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-        for _ in range(_MOST_STEPS):
-            information = -model.hessian(slope).item()
-            if not information > 1e-9:
-                break
-            step = model.score(slope).item() / information
-            slope += np.clip(step, -longest, longest)
-            if abs(step) < 1e-3:
-                return slope.item(), information**-0.5
-            if abs(step) > longest:
-                longest *= 0.9  # Full steps of one length could swing to and fro for ever.
-    return np.nan, np.nan

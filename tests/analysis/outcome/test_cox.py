@@ -1,4 +1,8 @@
+import numpy as np
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from statsmodels.duration.hazard_regression import PHReg
 
 import poe_nb as poe
 
@@ -8,6 +12,29 @@ def test_agrees_with_r(trial):
     row = poe.cox(trial, "t", "e", strata="s").table.loc["g0"]
     expected = [6.88292338, 1.500214543, 31.57857287, 2.481795989, 0.01307220935]
     assert row[["hazard_ratio", "low", "high", "z", "p"]].tolist() == pytest.approx(expected, 1e-3)
+
+
+@settings(derandomize=True, max_examples=12, deadline=None, suppress_health_check=list(HealthCheck))
+@given(st.integers(0, 99), st.sampled_from([4, 30, 10**6]), st.integers(1, 4))
+def test_agrees_with_statsmodels_with_ties_strata_and_gaps(scores_of, seed, times, strata):
+    rng = np.random.default_rng(seed)
+    values = rng.uniform(-1, 1, (3, 80)) ** np.array([[1], [3], [7]])
+    values[1:][rng.random((2, 80)) < 0.25] = np.nan
+    t, e, s = rng.integers(times, size=80), rng.random(80) < 0.7, rng.integers(strata, size=80)
+    scores = scores_of(np.maximum(-values, 0), np.maximum(values, 0), t=t, e=e, s=s)
+    table = poe.cox(scores, "t", "e", strata="s").table
+    for gene, x in zip(scores.genes.index, values, strict=True):
+        seen = ~np.isnan(x)
+        theirs = PHReg(t[seen], x[seen], e[seen], strata=s[seen], ties="efron").fit()
+        expected = np.exp(theirs.params[0]), theirs.tvalues[0], seen.sum(), e[seen].sum()
+        ours = table.loc[gene, ["hazard_ratio", "z", "samples", "events"]].tolist()
+        assert ours == pytest.approx(expected, rel=2e-3, abs=1e-5)
+
+
+def test_a_gene_without_values_or_without_events_has_no_estimate(scores_of):
+    values = np.array([[np.nan] * 6, [np.nan, np.nan, np.nan, 0, 0.5, 1], [1, 0, 0.5, 0.2, 1, 0]])
+    scores = scores_of(0 * values, values, t=range(6), e=[1, 1, 1, 0, 0, 0])
+    assert poe.cox(scores, "t", "e").table.sort_index()["p"].isna().tolist() == [True, True, False]
 
 
 def test_flat_separated_and_incomplete_genes(trial):
