@@ -58,19 +58,20 @@ class Grower:
         size: int,
     ) -> None:
         """`symbols` holds one number for each row, the same for rows of the same symbol."""
-        self._symbols = symbols
+        self._symbols = symbols.astype(np.int32)
         self._scores, self._pool, self._agreement, self._size = scores, pool, agreement, size
         self._sketch, self._coherence = sketch.among(pool), sketch.coherence[pool]
         self._free = np.ones(len(scores.genes), bool)
         self._may_seed = self._free.copy()
         self._disappointments = 0
         self._taken: list[_Pattern] = []
+        self._patterns: dict[bytes, _Pattern] = {}
 
     def reserve(self, rows: Rows) -> None:
         """Keep these genes from joining or seeding any set."""
         self._free[rows] = self._may_seed[rows] = False
 
-    def take(self, rows: Rows) -> Rows:
+    def take(self, rows: Rows) -> None:
         """Record a set, seed first, so that neither its genes nor its pattern come up again."""
         self.reserve(rows)
         near, pattern = self._sketch.kappa(rows), self._pattern(rows)
@@ -78,7 +79,6 @@ class Grower:
         self._may_seed[self._pool[pattern.is_repeated(near.mean(axis=0), self._coherence)]] = False
         self._may_seed &= self._free
         self._taken.append(pattern)
-        return rows
 
     def grow(self, seed: int, rough: Floats | None = None) -> Rows:
         """The seed, then the free genes that agree with it best."""
@@ -92,8 +92,8 @@ class Grower:
         states = state_probabilities(self._scores, np.append(seed, shortlist))
         exact = kappa(states[:, 0], states[:, 1:])
         # A mirror image is normal in the same samples, which alone earns a kappa of up to 0.5.
-        poe = np.nan_to_num(states[2] - states[0])
-        exact[(poe[1:] * poe[0]).sum(axis=1) < 0] = np.nan
+        poe = states[2] - states[0]
+        exact[np.nansum(poe[1:] * poe[0], axis=1) < 0] = np.nan
         order = np.argsort(-exact, kind="stable")[: self._size - 1]
         order = order[exact[order] >= self._agreement]
         if order.size:
@@ -103,18 +103,24 @@ class Grower:
 
     def discover(self, ranked: Rows) -> Iterator[Rows]:
         """Take set after set from the ranked seeds: those with company first, then the rest."""
+        for rows in self._untaken_sets(ranked):
+            yield rows
+            # Only now, since the last set that is wanted need not narrow the pool.
+            self.take(rows)
+
+    def _untaken_sets(self, ranked: Rows) -> Iterator[Rows]:
         wanted = min(COMPANY, self._size - 1)
         waiting = []
         for candidate in self._candidates(ranked):
             close = candidate.close_company >= wanted
             if close and (rows := self._new_set(candidate, wanted)) is not None:
-                yield self.take(rows)
+                yield rows
             else:
                 waiting.append(candidate)
         for fewer in reversed(range(wanted + 1)):
             for candidate in waiting:
                 if (rows := self._new_set(candidate, fewer)) is not None:
-                    yield self.take(rows)
+                    yield rows
 
     def _candidates(self, ranked: Rows) -> Iterator[_Candidate]:
         """Seeds in order.
@@ -130,7 +136,8 @@ class Grower:
             if not batch.size:
                 return
             rough = self._sketch.kappa(batch)
-            agrees = (rough >= self._agreement) & self._free[self._pool]
+            agrees = rough >= self._agreement
+            agrees &= self._free[self._pool]
             agrees &= self._symbols[batch, None] != self._symbols[self._pool]
             company, close = (
                 [int(np.count_nonzero(row)) for row in flags]
@@ -159,5 +166,8 @@ class Grower:
         return rows
 
     def _pattern(self, rows: Rows) -> _Pattern:
-        mean = observed_mean(state_probabilities(self._scores, rows).swapaxes(1, 2))[:, None]
-        return _Pattern(mean, kappa(mean[:, 0], mean))
+        """A set's pattern is wanted twice: to check that it is new, and to take it."""
+        if (key := rows.tobytes()) not in self._patterns:
+            mean = observed_mean(state_probabilities(self._scores, rows).swapaxes(1, 2))[:, None]
+            self._patterns[key] = _Pattern(mean, kappa(mean[:, 0], mean))
+        return self._patterns[key]

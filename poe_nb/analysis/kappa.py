@@ -9,7 +9,7 @@ from threading import Lock
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from poe_nb.analysis.states import FLOOR, Floats, Rows, blocks, observed_mean
+from poe_nb.analysis.states import FLOOR, Floats, Rows, blocks
 from poe_nb.fitting.scores import Scores
 
 # A sketch is folded to hold about this many numbers, but keeps at least this many for each gene.
@@ -25,19 +25,26 @@ def kappa(one: Floats, others: Floats) -> Floats:
     Each pair is compared on the samples that have both. It is NaN where those are fewer than
     half of the samples of `one`, because a few samples agree too easily.
     """
-    both = np.einsum("et,egt->gt", one, others)
-    shared = ~np.isnan(both)
-    samples = shared.sum(axis=1)
+    has_one, has_other = ~np.isnan(one[0]), ~np.isnan(others[0])
+    if has_one.all() and has_other.all():
+        samples = np.full(len(has_other), len(has_one))
+        mine, theirs = one.sum(axis=1, keepdims=True), others.sum(axis=2)
+    else:
+        one, others = np.where(has_one, one, 0), np.where(has_other, others, 0)
+        samples = np.count_nonzero(has_one & has_other, axis=1)
+        mine = np.einsum("et,gt->eg", one, has_other.astype(one.dtype))
+        theirs = np.einsum("egt,t->eg", others, has_one.astype(one.dtype))
     with np.errstate(invalid="ignore"):
-        mine = np.einsum("et,gt->eg", np.nan_to_num(one), shared) / samples
-        theirs = others.sum(axis=2, where=shared) / samples
-    chance = (mine * theirs).sum(axis=0)
-    value = _beyond_chance(observed_mean(both) - chance, chance)
-    return np.where(2 * samples >= np.sum(~np.isnan(one[0])), value, np.nan)
+        observed = np.einsum("et,egt->g", one, others) / samples
+        chance = (mine * theirs).sum(axis=0) / samples**2
+    value = _beyond_chance(observed - chance, 1 - chance)
+    return np.where(2 * samples >= has_one.sum(), value, np.nan)
 
 
-def _beyond_chance(excess: Floats, chance: Floats) -> Floats:
-    return excess / np.maximum(1 - chance, FLOOR)
+def _beyond_chance(excess: Floats, room: Floats) -> Floats:
+    """Kappa from observed − chance and 1 − chance. It overwrites both, which may be large."""
+    excess /= np.maximum(room, FLOOR, out=room)
+    return excess
 
 
 class KappaSketch:
@@ -84,18 +91,23 @@ class KappaSketch:
         self._vectors = vectors.reshape(genes, 2 * buckets)
         self._frequencies = np.stack([(a - s) / 2, 1 - a, (a + s) / 2], axis=1)
         chance = (self._frequencies**2).sum(axis=1)
-        self.coherence = np.minimum(_beyond_chance(excess, chance), 1)
+        self.coherence = np.minimum(_beyond_chance(excess, 1 - chance), 1)
+        self._last_pool: PoolSketch | None = None
 
     def among(self, pool: Rows) -> "PoolSketch":
         """The sketch of just these genes, to compare others with."""
-        return PoolSketch(self._vectors, self._frequencies, pool)
+        # Most sliders leave the pool as it is, and gathering it is a good part of a move.
+        sketch = self._last_pool
+        if sketch is None or not np.array_equal(sketch.pool, pool):
+            sketch = self._last_pool = PoolSketch(self._vectors, self._frequencies, pool)
+        return sketch
 
 
 class PoolSketch:
     """Approximate kappa of any genes with a fixed pool of genes."""
 
     def __init__(self, vectors: Floats, frequencies: Floats, pool: Rows) -> None:
-        self._vectors, self._frequencies = vectors, frequencies
+        self.pool, self._vectors, self._frequencies = pool, vectors, frequencies
         self._pool_vectors, self._pool_frequencies = vectors[pool].T, frequencies[pool].T
         self.cost = self._pool_vectors.size
         """Multiplications for each gene compared."""
@@ -105,5 +117,6 @@ class PoolSketch:
         # Beside a busy browser, BLAS threads wait for each other far longer than they work.
         with _THREAD_POOLS_LOCK, _THREAD_POOLS.limit(limits=1, user_api="blas"):
             excess = self._vectors[rows] @ self._pool_vectors
-            chance = self._frequencies[rows] @ self._pool_frequencies
-        return _beyond_chance(excess, chance)
+            # A gene's frequencies add up to 1, so this is 1 − chance.
+            room = (1 - self._frequencies[rows]) @ self._pool_frequencies
+        return _beyond_chance(excess, room)

@@ -118,12 +118,25 @@ class Miner(Summarised):
         The columns are the proportions under and over, to the nearest 1%, how many genes are
         there, and the most coherent gene among them.
         """
-        table = self.genes.iloc[matching_rows(self._scores, genes)[0]].dropna()
-        table = table[table["coherence"] >= proportion("coherence", coherence)]
-        table = table.sort_values("coherence", ascending=False, kind="stable")
-        places = table[["under", "over"]].round(2).rename_axis("gene").reset_index()
-        grouped = places.groupby(["under", "over"], as_index=False)
-        return grouped.agg(genes=("gene", "size"), gene=("gene", "first"))
+        rows = matching_rows(self._scores, genes)[0]
+        under, over, coherences = self.genes[["under", "over", "coherence"]].to_numpy()[rows].T
+        shown = np.flatnonzero(
+            (coherences >= proportion("coherence", coherence)) & ~np.isnan(under)
+        )
+        shown = shown[np.argsort(-coherences[shown], kind="stable")]
+        # The two percentages as one number.
+        places = 101 * np.rint(100 * under[shown]) + np.rint(100 * over[shown])
+        places, first, counts = np.unique(
+            places.astype(np.uint16), return_index=True, return_counts=True
+        )
+        return pd.DataFrame(
+            {
+                "under": places // 101 / 100,
+                "over": places % 101 / 100,
+                "genes": counts,
+                "gene": self.genes.index[rows[shown[first]]],
+            }
+        )
 
     def _pinned_rows(self, members: Genes) -> Rows:
         if not pd.api.types.is_list_like(members):

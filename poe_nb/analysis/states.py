@@ -19,15 +19,21 @@ FLOOR = 1e-6
 
 def state_probabilities(scores: Scores, rows: Rows | slice) -> Floats:
     """States × genes × samples in float64, with NaN for a missing value."""
-    under = scores.p_under.to_numpy()[rows].astype(np.float64)
-    over = scores.p_over.to_numpy()[rows].astype(np.float64)
-    return np.stack([under, np.maximum(1 - under - over, 0), over])
+    under, over = scores.p_under.to_numpy()[rows], scores.p_over.to_numpy()[rows]
+    states = np.empty((3, *under.shape))
+    states[0], states[2] = under, over
+    np.maximum(1 - states[0] - states[2], 0, out=states[1])
+    return states
 
 
 def observed_mean(values: Floats) -> Floats:
     """The mean over the last axis without its NaNs; NaN, and no warning, where all are NaN."""
+    missing = np.isnan(values)
+    counts = np.full(values.shape[:-1], values.shape[-1])
+    if missing.any():
+        values, counts = np.where(missing, 0, values), counts - missing.sum(axis=-1)
     with np.errstate(invalid="ignore"):
-        mean: Floats = np.nansum(values, axis=-1) / np.sum(~np.isnan(values), axis=-1)
+        mean: Floats = values.sum(axis=-1) / counts
     return mean
 
 

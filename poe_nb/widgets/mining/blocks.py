@@ -18,12 +18,14 @@ def blocks_of(scores: Scores, found: GeneSets, shared_order: bool) -> list[dict[
     rows = scores.genes.index.get_indexer(pd.Index(table["gene"]))
     # Only these rows are needed, and `scores.poe` would compute them all.
     poe = scores.p_over.to_numpy()[rows] - scores.p_under.to_numpy()[rows]
-    measures = table[_MEASURES].replace({np.nan: None}).to_numpy()
+    measures = np.column_stack([table[name] for name in _MEASURES]).astype(object)
+    measures[pd.isna(measures)] = None
     numbers, descriptions = table["set"].to_numpy(), table["description"].to_numpy()
     # The miner returns pinned sets first, and those of named seeds next.
     origins = [origin for origin in ("pinned", "seeds") for _ in settings.get(origin, [])]
     blocks = []
-    for number, facts in enumerate(found.sets.to_dict("records"), 1):
+    calls = zip(found.sets["under"], found.sets["over"], strict=True)
+    for number, (under, over) in enumerate(calls, 1):
         inside = numbers == number
         order = found.sample_order(None if shared_order else number)
         columns = scores.samples.index.get_indexer(order)
@@ -33,9 +35,9 @@ def blocks_of(scores: Scores, found: GeneSets, shared_order: bool) -> list[dict[
                 "descriptions": descriptions[inside].tolist(),
                 "measures": measures[inside].tolist(),
                 "order": columns.astype("<i4").tobytes(),
-                "matrix": packed(poe[inside][:, columns].astype(np.float32)),
-                "under": facts["under"],
-                "over": facts["over"],
+                "matrix": packed(poe[inside].take(columns, axis=1).astype(np.float32)),
+                "under": under,
+                "over": over,
                 "origin": origins[number - 1] if number <= len(origins) else "found",
             }
         )

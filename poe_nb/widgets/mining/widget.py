@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 import traitlets
 from pandas.api.types import is_list_like
@@ -203,7 +204,7 @@ class MiningPlot(FocusedWidget):
     def _show_map(self, _change: object = None) -> None:
         places = self._miner.map(self.coherence, self.among or None)
         places["gene"] = self._gene_ids.get_indexer(pd.Index(places["gene"]))
-        highest = self._miner.genes[["under", "over"]].fillna(0).to_numpy().max()
+        highest = np.nanmax([self._miner.genes[side] for side in ("under", "over")], initial=0)
         self._map = {"places": places.to_dict("list"), "highest": float(highest)}
 
     def _release(self) -> None:
