@@ -21,6 +21,8 @@ from poe_nb.fitting.scores import Scores
 from poe_nb.study.genes import gene_labels
 from poe_nb.study.summary import Summarised, counted, some
 
+_FEW = 5
+
 
 @dataclass(repr=False, eq=False)
 class Associations(Summarised):
@@ -33,12 +35,14 @@ class Associations(Summarised):
         fdr: The false discovery rate.
         test: What was compared, in words.
         absent: The names in `genes=` that the fit does not have.
+        small_groups: The groups of under five samples.
     """
 
     table: pd.DataFrame
     fdr: float
     test: str
     absent: list[Hashable]
+    small_groups: list[Hashable]
 
     def _summary(self) -> tuple[str, dict[str, str]]:
         found = self.table[self.table["associated"]]
@@ -48,7 +52,10 @@ class Associations(Summarised):
         )
         return title, {
             "test": self.test,
-            "strongest": some(gene_labels(found), 10),
+            "strongest": some(gene_labels(found).unique(), 10),
+            "caution": f"Groups of under {_FEW} samples: {some(self.small_groups)}. "
+            "An odd value there can put a gene first. To leave them out, make their annotation NaN."
+            * bool(self.small_groups),
             "not found": some(self.absent),
             "tables": "table",
         }
@@ -101,6 +108,7 @@ def associate(
         fdr,
         f"POE against {compared}{of}, in {counted(len(design), 'sample')}",
         absent,
+        [] if groups is None else groups[design.sum(axis=0) < _FEW].tolist(),
     )
 
 

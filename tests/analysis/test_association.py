@@ -89,3 +89,11 @@ def test_flat_and_empty_genes_are_not_tested(scores_of):
 def test_bad_annotations(random_scores, annotation, message):
     with pytest.raises(ValueError, match=message):
         poe.associate(random_scores(2, 4, kind=list("aabb")), annotation)
+
+
+def test_small_groups_are_named():
+    scores = poe.simulate(5, 12).truth
+    found = poe.associate(scores, ["a"] * 6 + ["b"] * 5 + ["odd"])
+    assert found.small_groups == ["odd"]
+    assert "Groups of under 5 samples: odd" in repr(found)
+    assert "caution" not in repr(poe.associate(scores, ["a", "b"] * 6))
