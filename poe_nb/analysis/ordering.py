@@ -53,7 +53,7 @@ def centred(data: pd.DataFrame | Study) -> pd.DataFrame:
         data = log_expression(data)
     values = data.to_numpy(np.float32)
     medians = row_quantile(values)[:, None]
-    return pd.DataFrame(values - medians, index=data.index, columns=data.columns)
+    return pd.DataFrame(values - medians, index=data.index, columns=data.columns, copy=False)
 
 
 def cluster(table: pd.DataFrame) -> Ordering:

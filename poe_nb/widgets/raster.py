@@ -9,6 +9,7 @@ FULL = 127
 MISSING_LEVEL = -128
 
 Values = NDArray[np.float32]
+Levels = NDArray[np.int8]
 
 
 def colour_limit(values: Values) -> float:
@@ -20,14 +21,14 @@ def colour_limit(values: Values) -> float:
 
 def fractions(values: Values, limit: float) -> Values:
     """Values as a share of the colour limit, between −1 and 1."""
-    return np.asarray(np.clip(values / limit, -1, 1), np.float32)
+    shares = np.asarray(values / limit, np.float32)
+    return np.clip(shares, -1, 1, out=shares)
 
 
-def levels(shares: Values) -> NDArray[np.int8]:
+def levels(shares: Values) -> Levels:
     """Fractions as one byte each, with a level of its own for NaN."""
-    scaled = np.rint(shares * FULL)
-    scaled[np.isnan(scaled)] = MISSING_LEVEL
-    return scaled.astype(np.int8)
+    # Unlike `maximum`, `fmax` passes over NaN.
+    return np.asarray(np.fmax(np.rint(shares * FULL), MISSING_LEVEL), np.int8)
 
 
 def pooled(shares: Values, rows: int) -> Values:
@@ -38,14 +39,25 @@ def pooled(shares: Values, rows: int) -> Values:
     """
     if len(shares) <= rows:
         return shares
-    starts = np.arange(rows) * len(shares) // rows
-    present = ~np.isnan(shares)
-    total = np.add.reduceat(np.where(present, shares * np.abs(shares), 0), starts)
+    edges = np.arange(rows + 1) * len(shares) // rows
+    total, count = np.zeros((2, rows, shares.shape[1]), np.float32)
+    # One row of every pool at a time, so that nothing as large as the matrix is made.
+    for offset in range(np.diff(edges).max()):
+        part = shares.take(edges[:-1] + offset, axis=0, mode="clip")
+        part[offset >= np.diff(edges)] = np.nan
+        missing = np.isnan(part)
+        part[missing] = 0
+        total += part * np.abs(part)
+        count += ~missing
     with np.errstate(invalid="ignore"):
-        mean = total / np.add.reduceat(present, starts, dtype=np.float32)
+        mean = total / count
     return np.asarray(np.copysign(np.sqrt(np.abs(mean)), mean), np.float32)
 
 
 def packed(shares: Values) -> dict[str, Any]:
     """Fractions as the browser's `Matrix` takes them."""
-    return {"levels": levels(shares).tobytes(), "rows": shares.shape[0], "columns": shares.shape[1]}
+    return packed_levels(levels(shares))
+
+
+def packed_levels(cells: Levels) -> dict[str, Any]:
+    return {"levels": cells.tobytes(), "rows": cells.shape[0], "columns": cells.shape[1]}

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from poe_nb.analysis.ordering import Ordering, Positions, cluster
+from poe_nb.analysis.ordering import Ordering, Positions, centred, cluster
 from poe_nb.fitting.scores import Scores
 from poe_nb.study import Study
 from poe_nb.study.summary import some
@@ -85,13 +85,13 @@ class Arrangement:
             return Axis(self._rows)
         return Axis(self._rows[self._gene_clusters.positions], self._gene_clusters)
 
-    def samples(self, rule: Rule, annotations: pd.DataFrame, original: pd.DataFrame) -> Axis:
+    def samples(self, rule: Rule, annotations: pd.DataFrame, expression: pd.DataFrame) -> Axis:
         if rule.kind == "given":
             return Axis(np.arange(len(annotations)))
         if rule.kind == "gene":
             # POE ties at 0 and ±1, and rises with the value, so the value is the sharper key.
-            row = original.index.get_indexer(pd.Index([rule.label]))[0]
-            return Axis(np.argsort(original.to_numpy()[row], kind="stable"))
+            row = expression.index.get_indexer(pd.Index([rule.label]))
+            return Axis(np.argsort(centred(expression.iloc[row]).to_numpy()[0], kind="stable"))
         clusters = self._sample_clusters
         if rule.kind == "clustered":
             return Axis(clusters.positions, clusters)

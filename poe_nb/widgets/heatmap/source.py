@@ -5,13 +5,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from poe_nb.analysis.ordering import centred
+from poe_nb.analysis.ordering import Positions, centred
+from poe_nb.analysis.states import blocks
 from poe_nb.fitting.preprocess import log_expression
 from poe_nb.fitting.scores import Scores
 from poe_nb.study import Study, as_study
-from poe_nb.widgets.raster import Values, colour_limit, fractions, packed, pooled
+from poe_nb.widgets.raster import (
+    Levels,
+    Values,
+    colour_limit,
+    fractions,
+    levels,
+    packed_levels,
+    pooled,
+)
 
 if TYPE_CHECKING:
     from poe_nb.fitting.run import Run
@@ -22,8 +30,6 @@ TITLES = {"original": "Original, centred", "denoised": "Denoised, centred", "poe
 _LIVE_CELLS = 400_000
 # Enough for every gene to be itself once the zoom is close enough to name it.
 _FEWEST_LIVE_ROWS = 150
-
-Positions = NDArray[np.intp]
 
 
 class Source:
@@ -82,26 +88,35 @@ class Source:
             self._denoised = self.scores, centred(self.scores.denoised)
         return self._denoised[1]
 
+    def table(self, scale: str, genes: Positions, samples: Positions) -> pd.DataFrame:
+        """These genes and samples. Several times faster than `iloc`, which goes by columns."""
+        whole = self.values(scale)
+        values = whole.to_numpy()[genes].take(samples, axis=1)
+        return pd.DataFrame(values, whole.index[genes], whole.columns[samples], copy=False)
+
     def cell(self, gene: int, sample: int) -> dict[str, float]:
         """What is known of one cell. Missing values are left out."""
         facts: dict[str, Any] = {
             "value": self.expression.iat[gene, sample],
-            "centred": self.original.iat[gene, sample],
+            "centred": centred(self.expression.iloc[gene : gene + 1]).iat[0, sample],
         }
         under = over = np.nan
         if now := self._probabilities(np.array([gene])):
             under, over = now[0][0, sample], now[1][0, sample]
         elif self.run is None and self.scores is not None:
-            under = self.scores.p_under.to_numpy()[gene, sample]
-            over = self.scores.p_over.to_numpy()[gene, sample]
-            facts["denoised"] = self.scores.denoised.iat[gene, sample]
+            alone = _one_cell(self.scores, gene, sample)
+            under, over = alone.p_under.iat[0, 0], alone.p_over.iat[0, 0]
+            facts["denoised"] = alone.denoised.iat[0, 0]
         facts |= {"under": under, "normal": np.maximum(1 - under - over, 0), "over": over}
         return {name: float(value) for name, value in facts.items() if np.isfinite(value)}
 
     def panel(self, scale: str, genes: Positions, samples: Positions) -> dict[str, Any]:
         """These genes and samples in full, for the browser to zoom and pan by itself."""
-        shares = fractions(self.values(scale).to_numpy(np.float32), self.limit(scale))
-        return self._panel(scale, shares[genes].take(samples, axis=1), slice(0, len(genes)))
+        values, limit = self.values(scale).to_numpy(), self.limit(scale)
+        cells = np.empty((len(genes), len(samples)), np.int8)
+        for rows in blocks(*cells.shape):
+            cells[rows] = levels(fractions(values[genes[rows]], limit)).take(samples, axis=1)
+        return self._panel(scale, cells, slice(0, len(genes)))
 
     def live_panel(
         self, genes: Positions, samples: Positions, part: slice, height: int
@@ -122,7 +137,7 @@ class Source:
             shares += weight * (now[1] - now[0])
         if weight < 1:
             shares += (1 - weight) * fractions(self.original.to_numpy()[rows], self.limit(""))
-        frame = pooled(shares, height).take(samples, axis=1)
+        frame = levels(pooled(shares, height)).take(samples, axis=1)
         panel = self._panel("poe" if weight else "original", frame, part)
         if weight:
             panel["title"] = "POE so far" if weight == 1 else "Fading into POE"
@@ -131,11 +146,20 @@ class Source:
     def _probabilities(self, rows: Positions) -> tuple[Values, Values] | None:
         return None if self.run is None else self.run.peek(rows)
 
-    def _panel(self, scale: str, shares: Values, part: slice) -> dict[str, Any]:
-        return packed(shares) | {
+    def _panel(self, scale: str, cells: Levels, part: slice) -> dict[str, Any]:
+        return packed_levels(cells) | {
             "scale": scale,
             "title": TITLES[scale],
             "limit": self.limit(scale),
             "start": part.start,
             "stop": part.stop,
         }
+
+
+def _one_cell(scores: Scores, gene: int, sample: int) -> Scores:
+    """So that a tooltip need not denoise the whole study."""
+    row, column = slice(gene, gene + 1), slice(sample, sample + 1)
+    under, over, expression = (
+        table.iloc[row, column] for table in (scores.p_under, scores.p_over, scores.expression)
+    )
+    return Scores(under, over, expression, scores.genes.iloc[row], scores.samples.iloc[column])

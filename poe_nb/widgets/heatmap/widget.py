@@ -1,4 +1,4 @@
-"""The heatmap's state, and how it follows a run."""
+"""The heatmap's state."""
 
 import math
 from collections.abc import Hashable
@@ -7,22 +7,17 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import traitlets
 
-from poe_nb.fitting.scores import Scores
 from poe_nb.study.summary import counted
 from poe_nb.widgets.base import LOCK, answers
 from poe_nb.widgets.heatmap.arrangement import PLAIN_ORDERS, Arrangement, Rule, sample_rule
+from poe_nb.widgets.heatmap.following import FollowingWidget
 from poe_nb.widgets.heatmap.script import heatmap_script
 from poe_nb.widgets.heatmap.source import TITLES, Source
-from poe_nb.widgets.labelled import LabelledWidget, Labels, derived
+from poe_nb.widgets.labelled import Labels, derived
 from poe_nb.widgets.picture import draw_heatmap
-from poe_nb.widgets.watcher import ENDED, Watcher
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-
-    from poe_nb.fitting.run import Run
-
-REPLAY_PACE = 30
 
 
 def _window() -> Any:
@@ -32,7 +27,7 @@ def _window() -> Any:
     return pair.tag(sync=True)
 
 
-class Heatmap(LabelledWidget):
+class Heatmap(FollowingWidget):
     """A zoomable heatmap of a study, a fit, or a fit that is still running.
 
     Every option is also a trait that can be read, set and observed.
@@ -64,21 +59,16 @@ class Heatmap(LabelledWidget):
     gene_window = _window()
     sample_window = _window()
     height = traitlets.Int(480, min=240, max=4000).tag(sync=True)
-    scores = traitlets.Instance(Scores, allow_none=True, read_only=True)
 
     _axes = derived(traitlets.Dict())
     _panel = derived(traitlets.Dict())
     _beside_panel = derived(traitlets.Dict())
     _offers = derived(traitlets.Dict())
-    _run_status = derived(traitlets.Dict())
 
     def __init__(self, data: Any, **traits: Any) -> None:
-        source = self._source = Source(data)
-        self._watcher: Watcher | None = None
-        self._replaying = False
+        source = Source(data)
         traits.setdefault("scale", source.scales[-1])
-        super().__init__(source.labelled, **traits)
-        self.set_trait("scores", source.scores)
+        super().__init__(source, **traits)
         self._rearrange("levelled" if source.run else source.scales[-1])
         self.observe(lambda _: self._rearrange(self._arrangement.scale), "genes")
         self.observe(self._reorder, ["gene_order", "sample_order"])
@@ -121,14 +111,6 @@ class Heatmap(LabelledWidget):
             palette=self.palette,
         )
 
-    @answers
-    def replay(self, pace: float | None = REPLAY_PACE, paused: bool = False) -> None:
-        """Run the fit again on screen at `pace` sweeps a second, then return to its result."""
-        if self._source.run is not None or not hasattr(self.scores, "replay"):
-            raise ValueError("Only a finished fit can be replayed. Wait for it, or stop it first.")
-        with LOCK:
-            self._watch(self.scores.replay(pace=pace, paused=paused), replay=True)  # type: ignore[union-attr]
-
     # Checks on the traits
 
     @traitlets.validate("scale", "beside")
@@ -168,7 +150,7 @@ class Heatmap(LabelledWidget):
 
     def _in_view(self, scale: str) -> pd.DataFrame:
         rows, columns = self._windows()
-        return self._source.values(scale).iloc[self._rows[rows], self._columns[columns]]
+        return self._source.table(scale, self._rows[rows], self._columns[columns])
 
     def _spreadsheet(self) -> pd.DataFrame:
         table = self.table()
@@ -182,7 +164,7 @@ class Heatmap(LabelledWidget):
     def _reorder(self, _change: object = None) -> None:
         rule = self._sample_rule = sample_rule(self.sample_order, self._labelled)
         genes = self._arrangement.genes(str(self.gene_order))
-        samples = self._arrangement.samples(rule, self._labelled.samples, self._source.original)
+        samples = self._arrangement.samples(rule, self._labelled.samples, self._source.expression)
         self._rows, self._columns = genes.positions, samples.positions
         labels = self._gene_ids if rule.kind == "gene" else self._annotation_names
         place = -1 if rule.kind in PLAIN_ORDERS else labels.get_loc(rule.label)
@@ -216,41 +198,6 @@ class Heatmap(LabelledWidget):
         height = self.height * (part.stop - part.start) // span
         return self._source.live_panel(self._rows, self._columns, part, height)
 
-    # Following a run
-
-    def _watch(self, run: "Run", replay: bool = False) -> None:
-        self._unwatch()
-        self._source.run, self._replaying = run, replay
-        self._watcher = Watcher(run, self._follow)
-        self._run_status = self._watcher.status()
-        self._repaint()
-        self._watcher.start()
-
-    def _follow(self, watcher: Watcher, status: dict[str, Any]) -> None:
-        ended, result = status["state"] in ENDED, None
-        if status["state"] in ("finished", "stopped") and not self._replaying:
-            try:
-                result = watcher.run.inspect()
-            except Exception as error:  # Shown in the run's bar, since no cell is waiting.
-                status = status | {"error": str(error)}
-        with LOCK:
-            if watcher is not self._watcher:
-                return
-            source, was_live = self._source, self._source.run is not None
-            source.run = None if ended else watcher.run
-            source.scores = result or source.scores
-            if ended and self._replaying:
-                # The fit itself is back on screen, so the replay's progress would mislead.
-                self._unwatch()
-                status = {}
-            with self.hold_sync():
-                self._run_status = status
-                if was_live and not ended:
-                    self._send_live_frame()
-                else:
-                    self._repaint()
-            self.set_trait("scores", source.scores)
-
     def _send_live_frame(self, _change: object = None) -> None:
         if self._source.run is not None and "poe" in self._scales():
             frame = self._panel_of("poe")
@@ -259,17 +206,8 @@ class Heatmap(LabelledWidget):
             if self.beside == "poe":
                 self._beside_panel = frame
 
-    def _unwatch(self) -> None:
-        if self._watcher is not None:
-            self._watcher.close()
-            if self._replaying:
-                self._watcher.run.stop()
-        self._watcher = None
-
     def _release(self) -> None:
-        self._unwatch()
-        self.set_trait("scores", None)
-        del self._source, self._arrangement
+        del self._arrangement
         super()._release()
 
     # What the browser may ask
@@ -290,16 +228,6 @@ class Heatmap(LabelledWidget):
     @answers
     def _recluster(self) -> None:
         self._rearrange("poe")
-
-    @answers
-    def _control_run(self, action: str, pace: float | None = None) -> None:
-        if self._watcher is None:
-            return
-        run = self._watcher.run
-        if action == "pace":
-            run.pace = pace
-        else:
-            {"pause": run.pause, "resume": run.resume, "step": run.step, "stop": run.stop}[action]()
 
 
 def _covered(window: tuple[float, float] | None, count: int) -> slice:
