@@ -170,7 +170,11 @@ export class GeneChart {
     const path = line(Array.from(curves.poe, (poe, at) => [x(curves.value[at]), poeY(poe)]));
     surface.clipped(box, () => surface.stroke(path, surface.theme.muted, 1.25));
     const radius = look.compact ? 2 : 3;
-    this.each(surface, look.tracks[0]?.colours, (sample, colour) => {
+    const spot = (sample: number) => {
+      const [across, down] = this.pointOf(sample).map((at) => Math.round(at * surface.density));
+      return across * 2 ** 16 + down;
+    };
+    this.each(surface, this.fit.ascending, spot, look.tracks[0]?.colours, (sample, colour) => {
       const dot = circle(...this.pointOf(sample), radius);
       if (this.fit.samples.censored[sample]) surface.stroke(dot, colour);
       else surface.fill(dot, colour);
@@ -178,23 +182,35 @@ export class GeneChart {
   }
 
   private drawRug(surface: Surface): void {
+    const { ascending, samples } = this.fit;
+    const spot = (sample: number) => Math.round(this.x(samples.value[sample]) * surface.density);
     for (const { label, y, height, colours, holds } of this.lanes) {
       surface.rect({ ...this.area, y: y + 1, height: height - 2 }, "#80808012");
       const style = { align: "end", room: 84, size: 10, colour: surface.theme.muted } as const;
       if (!this.look.compact) surface.text(label, this.area.x - 6, y + height / 2, style);
-      this.each(surface, colours, (sample, colour) => {
-        if (holds && !holds(sample)) return;
-        // A censored value is an arrowhead, pointing to where the true value lies.
-        const bend = 3 * this.fit.samples.censored[sample];
-        const [x, half] = [this.pointOf(sample)[0], height / 2 - 2];
-        surface.stroke(`M${x},${y + 2}l${bend},${half}l${-bend},${half}`, colour, 1.25);
-      });
+      this.each(
+        surface,
+        holds ? ascending.filter(holds) : ascending,
+        spot,
+        colours,
+        (sample, colour) => {
+          // A censored value is an arrowhead, pointing to where the true value lies.
+          const bend = 3 * this.fit.samples.censored[sample];
+          const [x, half] = [this.pointOf(sample)[0], height / 2 - 2];
+          surface.stroke(`M${x},${y + 2}l${bend},${half}l${-bend},${half}`, colour, 1.25);
+        },
+      );
     }
   }
 
-  /** Visit the samples in their colours. Beside a selection the others fade, and lie beneath. */
+  /**
+   * Visit the samples in their colours. Beside a selection the others fade, and lie beneath.
+   * Of marks of one shape on one `spot` only the top one is visited, since it hides the rest.
+   */
   private each(
     surface: Surface,
+    samples: number[],
+    spot: (sample: number) => number,
     colours: string[] | undefined,
     visit: (sample: number, colour: string) => void,
   ): void {
@@ -202,12 +218,17 @@ export class GeneChart {
     const selected = new Set(this.look.selected);
     for (const chosen of [false, true]) {
       const opacity = chosen ? 1 : selected.size ? 0.16 : 0.85;
-      const shade = new Map(
-        [...new Set(colours ?? [muted])].map((own) => [own, faded(legible(own, dark), opacity)]),
-      );
-      for (const sample of this.fit.ascending) {
-        if (selected.has(sample) === chosen)
-          visit(sample, shade.get(colours?.[sample] ?? muted) ?? muted);
+      const top = new Map<number, number>();
+      for (const sample of samples) {
+        if (selected.has(sample) !== chosen) continue;
+        top.set(3 * spot(sample) + this.fit.samples.censored[sample], sample);
+      }
+      const shades = new Map<string, string>();
+      for (const sample of top.values()) {
+        const own = colours?.[sample] ?? muted;
+        const shade = shades.get(own) ?? faded(legible(own, dark), opacity);
+        shades.set(own, shade);
+        visit(sample, shade);
       }
     }
   }

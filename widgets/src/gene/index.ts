@@ -1,4 +1,5 @@
 import { sum } from "d3-array";
+import { displayMenu, selectionNote } from "../shared/display";
 import { h } from "../shared/dom";
 import { Figure } from "../shared/figure";
 import { Legend, type LegendEntry } from "../shared/legend";
@@ -9,7 +10,7 @@ import { type Box, contains, type Surface } from "../shared/surface";
 import { Tooltip } from "../shared/tooltip";
 import { samplesWith } from "../shared/tracks";
 import { faded, rugHeight } from "./chart";
-import { displayMenu, selectionNote } from "./controls";
+import { densityField } from "./density-field";
 import { calls, type FocusedState } from "./fit";
 import { follow, type Point } from "./gestures";
 import { drawKey, legendHeight } from "./key";
@@ -115,7 +116,7 @@ export default defineWidget<FocusedState>("gene", (shell) => {
   });
   kernel.watch(["palette", "density_scale", "selected_samples"], () => figure.redraw());
   shell.toolbar.append(
-    ...[search.element, h("div.poe-spacer"), displayMenu(kernel)],
+    ...[search.element, h("div.poe-spacer"), displayMenu(kernel, densityField(kernel))],
     ...shell.standardMenus(figure, HELP),
   );
   shell.body.append(figure.element);

@@ -1,5 +1,6 @@
 import type { Axis } from "../shared/axis";
 import { button } from "../shared/controls";
+import { link, selectionNote } from "../shared/display";
 import { h } from "../shared/dom";
 import type { Shell } from "../shared/shell";
 import type { State } from "./state";
@@ -8,23 +9,14 @@ import type { View } from "./view";
 /** What is selected, and the zoom buttons. */
 export function buildFooter(shell: Shell<State>, view: View): void {
   const { kernel } = shell;
-  const summary = h("span.poe-summary", { "aria-live": "polite" });
-  const frame = button("Zoom to selection", () => view.zoomToSelection());
-  const clear = button("Clear", () => view.selection.clear());
-  kernel.watch(["selected_genes", "selected_samples"], () => {
-    const selected = view.selection.describe();
-    summary.textContent = selected ? `Selected: ${selected}` : "Click or drag to select";
-    summary.classList.toggle("poe-quiet", !selected);
-    frame.hidden = clear.hidden = !selected;
-  });
+  const frame = link("Zoom to selection", () => view.zoomToSelection());
+  const selected = selectionNote(kernel, view.selection, "Click or drag to select", frame);
 
-  const recluster = button("Cluster on POE", () => shell.act("_recluster"), {
-    title: "The order still comes from the original values",
-  });
+  const recluster = link("Cluster on POE", () => shell.act("_recluster"));
+  recluster.title = "The order still comes from the original values";
   kernel.watch(["_offers"], () => {
     recluster.hidden = !kernel.get("_offers").recluster;
   });
-  for (const link of [frame, clear, recluster]) link.classList.add("poe-link");
 
   const zoomer = (label: string, axis: Axis) => {
     const noun = label.toLowerCase();
@@ -42,7 +34,7 @@ export function buildFooter(shell: Shell<State>, view: View): void {
   };
   view.onMoved();
   shell.footer.append(
-    ...[summary, frame, clear, h("div.poe-spacer"), recluster],
+    ...[selected, h("div.poe-spacer"), recluster],
     h("div.poe-group", {}, zoomer("Genes", view.genes), zoomer("Samples", view.samples), showAll),
   );
 }

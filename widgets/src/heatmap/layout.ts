@@ -36,7 +36,9 @@ export function layOut(view: View, surface: Surface, { width, height }: Box): La
   const titleHeight = count > 1 ? 18 : 0;
   const treeHeight = view.sampleTree ? 40 : 0;
   const tracksTop = MARGIN + titleHeight + treeHeight + (treeHeight && 2);
-  const labelsHeight = labelsFit(view.samples, each) ? roomForSampleNames(view, surface) : 22;
+  const labelsHeight = labelsFit(view.samples, each)
+    ? roomForSampleNames(view, surface, height)
+    : 22;
   const bottom = height - labelsHeight - 6;
   const tracksHeight = Math.min(
     view.kernel.get("_tracks").length * TRACK_STEP,
@@ -70,8 +72,12 @@ export function layOut(view: View, surface: Surface, { width, height }: Box): La
   };
 }
 
-function roomForSampleNames(view: View, surface: Surface): number {
+function roomForSampleNames(view: View, surface: Surface, height: number): number {
   // Measured on the longest of all names, so that the matrix keeps its height during a pan.
   const longest = greatest(view.kernel.get("_names").samples, (name: string) => name.length) ?? "";
-  return Math.min(Math.ceil(surface.measure(longest, { bold: true })) + 16, 110);
+  return Math.min(
+    Math.ceil(surface.measure(longest, { bold: true })) + 16,
+    Math.round(height / 5),
+    110,
+  );
 }

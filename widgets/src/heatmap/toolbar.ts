@@ -1,4 +1,5 @@
-import { button, checkbox, dropdown, menu, type Option, segments } from "../shared/controls";
+import { button, dropdown, menu, type Option, segments } from "../shared/controls";
+import { displayMenu } from "../shared/display";
 import { h } from "../shared/dom";
 import type { Shell } from "../shared/shell";
 import type { State } from "./state";
@@ -8,11 +9,6 @@ const SCALES: Option[] = [
   ["original", "Original"],
   ["denoised", "Denoised"],
   ["poe", "POE"],
-];
-
-const PALETTES: Option[] = [
-  ["blue-red", "Blue and red"],
-  ["green-red", "Classic green and red"],
 ];
 
 const HELP: [string, string][] = [
@@ -49,7 +45,7 @@ export function buildToolbar(shell: Shell<State>, view: View, search: HTMLElemen
   });
   shell.toolbar.append(
     ...[scale.element, search, replay, h("div.poe-spacer")],
-    ...[orderMenu(shell, view), displayMenu(shell)],
+    ...[orderMenu(shell, view), displayMenu(kernel, besideField(shell))],
     ...shell.standardMenus(view.figure, HELP),
   );
 }
@@ -89,32 +85,15 @@ function orderMenu(shell: Shell<State>, view: View): HTMLElement {
   return menu("Order", { icon: "order" }, [genes.field, samples.field, hint]).element;
 }
 
-function displayMenu({ kernel }: Shell<State>): HTMLElement {
+function besideField({ kernel }: Shell<State>): HTMLElement {
   const beside = dropdown("Side by side", (value) => kernel.set({ beside: value || null }));
-  const palette = dropdown("Colours", (palette) => kernel.set({ palette }));
-  const boxes = kernel.get("_names").annotations.map((name, index) =>
-    checkbox(name, (on) => {
-      const others = kernel.get("tracks").filter((track) => track !== index);
-      kernel.set({ tracks: on ? [...others, index] : others });
-    }),
-  );
-  kernel.watch(["beside", "scale", "_offers", "palette", "tracks"], () => {
+  kernel.watch(["beside", "scale", "_offers"], () => {
     const current = kernel.get("beside") ?? "";
     const offered = (scale: string) =>
       kernel.get("_offers").scales.includes(scale) && scale !== kernel.get("scale");
     const others = SCALES.filter(([scale]) => offered(scale) || scale === current);
     beside.show([["", "Off"], ...others], current);
     beside.field.hidden = others.length === 0;
-    palette.show(PALETTES, kernel.get("palette"));
-    boxes.forEach(({ input }, index) => {
-      input.checked = kernel.get("tracks").includes(index);
-    });
   });
-  const tracks = h(
-    "div.poe-field.poe-tracks",
-    { role: "group", "aria-label": "Annotations", hidden: !boxes.length },
-    h("span", {}, "Annotations"),
-    h("div", {}, ...boxes.map(({ element }) => element)),
-  );
-  return menu("Display", { icon: "sliders" }, [beside.field, palette.field, tracks]).element;
+  return beside.field;
 }

@@ -51,9 +51,14 @@ export class View {
       this.geneTree = arrange(this.genes, kernel.get("_axes").genes);
       this.sampleTree = arrange(this.samples, kernel.get("_axes").samples);
     });
-    watch(["_axes", "gene_window", "sample_window"], () => {
+    kernel.watch(["_axes", "gene_window", "sample_window"], () => {
+      const edges = () =>
+        String([this.genes, this.samples].map(({ start, stop }) => [start, stop]));
+      const before = edges();
       this.genes.window = kernel.get("gene_window");
       this.samples.window = kernel.get("sample_window");
+      // After this view's own zoom or pan there is nothing new to draw.
+      if (edges() !== before) this.figure.redraw();
       this.onMoved();
     });
     watch(["_axes", "selected_genes", "selected_samples"], () => {

@@ -1,5 +1,5 @@
-import { link, selectionNote } from "../gene/controls";
 import { button, relabel } from "../shared/controls";
+import { link, selectionNote } from "../shared/display";
 import { fill, h } from "../shared/dom";
 import type { Shell } from "../shared/shell";
 import type { Box } from "../shared/surface";

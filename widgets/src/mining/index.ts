@@ -1,5 +1,6 @@
-import { displayMenu } from "../gene/controls";
+import { densityField } from "../gene/density-field";
 import { dropdown, type Option } from "../shared/controls";
+import { displayMenu } from "../shared/display";
 import { geneSearch } from "../shared/search";
 import { defineWidget } from "../shared/shell";
 import { buildFooter, chosenGenes, overlayButtons } from "./actions";
@@ -44,7 +45,11 @@ export default defineWidget<State>("mining", (shell) => {
   );
 
   shell.toolbar.append(
-    ...[search.element, chosenGenes(shell, view), displayMenu(kernel, order.field)],
+    ...[
+      search.element,
+      chosenGenes(shell, view),
+      displayMenu(kernel, order.field, densityField(kernel)),
+    ],
     ...shell.standardMenus(view.figure, HELP),
   );
   shell.body.append(settings.element, view.figure.element);

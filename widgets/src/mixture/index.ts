@@ -1,10 +1,11 @@
 import { format } from "d3-format";
 import { GeneChart, rugHeight } from "../gene/chart";
-import { displayMenu } from "../gene/controls";
+import { densityField } from "../gene/density-field";
 import { calls, sampleFacts, trackFacts, unpack } from "../gene/fit";
 import { follow } from "../gene/gestures";
 import { drawKey } from "../gene/key";
 import { button } from "../shared/controls";
+import { displayMenu } from "../shared/display";
 import { h } from "../shared/dom";
 import { Figure } from "../shared/figure";
 import { Legend } from "../shared/legend";
@@ -95,7 +96,7 @@ export default defineWidget<State>("mixture", (shell) => {
     title: "Put the sliders where the fit has them",
   });
   shell.toolbar.append(
-    ...[search.element, reset, h("div.poe-spacer"), displayMenu(kernel)],
+    ...[search.element, reset, h("div.poe-spacer"), displayMenu(kernel, densityField(kernel))],
     ...shell.standardMenus(figure, HELP),
   );
   shell.body.append(sliders(shell), figure.element);

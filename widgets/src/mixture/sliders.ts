@@ -1,11 +1,9 @@
 import { tickStep } from "d3-array";
 import { format } from "d3-format";
 import { decimal } from "../gene/fit";
-import { h } from "../shared/dom";
-import { latestOnly } from "../shared/kernel";
 import type { Shell } from "../shared/shell";
+import { SliderBank } from "../shared/sliders";
 import type { Mixture, State } from "./state";
-import "../mining/mining.css";
 
 type Name = keyof Mixture;
 
@@ -22,49 +20,30 @@ const SLIDERS: [name: Name, label: string, meaning: string][] = [
   ["kappa_over", "κ⁺ reach", "How far above μ the over-expressed values spread"],
 ];
 
-/** The six sliders. During a drag they are ahead of Python. */
+/** The six sliders. */
 export function sliders(shell: Shell<State>): HTMLElement {
   const { kernel } = shell;
-  let ahead: Partial<Mixture> = {};
-  const current = (name: Name) => ahead[name] ?? kernel.get(name);
-  const show = () => {
-    for (const row of rows) row.show();
-  };
-  const send = latestOnly(async (wanted: Partial<Mixture>) => {
-    await shell.attempt(kernel.ask("_move", wanted));
-    if (ahead === wanted) ahead = {};
-    show();
-  });
-
-  const move = (name: Name, value: number) => {
-    ahead = { ...ahead, [name]: value };
-    if (name.startsWith("pi")) {
+  const bank = new SliderBank<Name>(
+    (name) => kernel.get(name),
+    (wanted) => shell.attempt(kernel.ask("_move", wanted)),
+  );
+  for (const slider of SLIDERS) {
+    const [name] = slider;
+    const isShare = name.startsWith("pi");
+    const read = (value: number) => {
+      const fitted = kernel.get("_scoreboard").parameters;
+      const [min, max, step] = rangeOf(name, kernel.get("_gene_fit").limits, fitted);
+      return { min, max, step, text: (isShare ? share : decimal)(value) };
+    };
+    bank.add(slider, read, (value) => {
       // One share pushes the other, so that the normal class keeps some.
       const other = name === "pi_over" ? "pi_under" : "pi_over";
-      ahead[other] = Math.min(current(other), MOST_PI + PI_STEP - value);
-    }
-    show();
-    send(ahead);
-  };
-
-  const rows = SLIDERS.map(([name, label, meaning]) => {
-    const input = h("input", { type: "range", "aria-label": label });
-    const output = h("span", { "aria-hidden": "true" });
-    input.addEventListener("input", () => move(name, input.valueAsNumber));
-    return {
-      element: h("label", { title: meaning }, h("span.poe-quiet", {}, label), output, input),
-      show() {
-        const fitted = kernel.get("_scoreboard").parameters;
-        const [min, max, step] = rangeOf(name, kernel.get("_gene_fit").limits, fitted);
-        const value = current(name);
-        Object.assign(input, { min, max, step, value });
-        input.style.setProperty("--poe-filled", `${(100 * (value - min)) / (max - min)}%`);
-        output.textContent = input.ariaValueText = (name.startsWith("pi") ? share : decimal)(value);
-      },
-    };
-  });
-  kernel.watch(["_gene_fit"], show);
-  return h("div.poe-sliders", {}, ...rows.map(({ element }) => element));
+      const pushed = isShare && { [other]: Math.min(bank.get(other), MOST_PI + PI_STEP - value) };
+      bank.move({ [name]: value, ...pushed });
+    });
+  }
+  kernel.watch(["_gene_fit"], () => bank.show());
+  return bank.element;
 }
 
 /** The least value, the greatest and the step, which is round whatever the gene's unit. */

@@ -11,7 +11,7 @@ export class Axis {
   start = 0;
   stop = 0;
   order: ArrayLike<number> = [];
-  private places = new Map<number, number>();
+  private lookup?: Map<number, number>;
 
   constructor(readonly vertical: boolean) {}
 
@@ -42,7 +42,13 @@ export class Axis {
 
   arrange(order: ArrayLike<number>): void {
     this.order = order;
-    this.places = new Map(Array.from(order, (item, place) => [item, place]));
+    this.lookup = undefined;
+  }
+
+  /** Made when first needed, since most axes are only drawn. */
+  private get places(): Map<number, number> {
+    this.lookup ??= new Map(Array.from(this.order, (item, place) => [item, place]));
+    return this.lookup;
   }
 
   placeOf(item: number): number | undefined {
@@ -62,8 +68,12 @@ export class Axis {
 
   /** From places to pixels along the box. */
   scale(box: Box): ScaleLinear<number, number> {
-    const [from, length] = this.vertical ? [box.y, box.height] : [box.x, box.width];
+    const [from, length] = this.extent(box);
     return scaleLinear([this.start, this.stop], [from, from + length]);
+  }
+
+  private extent(box: Box): [from: number, length: number] {
+    return this.vertical ? [box.y, box.height] : [box.x, box.width];
   }
 
   /** The place in view that is nearest to a point. */
@@ -75,9 +85,11 @@ export class Axis {
 
   /** The part of the box from one place up to another, at least `least` pixels thick. */
   band(box: Box, start: number, stop: number, least = 0): Box {
-    const scale = this.scale(box);
-    const length = Math.max(scale(stop) - scale(start), least);
-    const from = (scale(start) + scale(stop) - length) / 2;
+    // Not by `scale`, which is slow to make thousands of times a frame.
+    const [edge, whole] = this.extent(box);
+    const step = whole / this.span;
+    const length = Math.max((stop - start) * step, least);
+    const from = edge + ((start + stop) / 2 - this.start) * step - length / 2;
     return this.vertical ? { ...box, y: from, height: length } : { ...box, x: from, width: length };
   }
 

@@ -13,12 +13,23 @@ export interface Packed {
   stop?: number;
 }
 
+/** The cells, or pools of them that are `tall` rows by `wide` columns. */
 interface Grid {
   levels: Int8Array;
   rows: number;
+  columns: number;
+  tall: number;
+  wide: number;
 }
 
 const scratch = h("canvas");
+
+/** By a level's byte: its signed square, and whether it is there. */
+const SQUARES = Int32Array.from({ length: 256 }, (_, byte) => {
+  const level = (byte << 24) >> 24;
+  return level === MISSING_LEVEL ? 0 : level * Math.abs(level);
+});
+const PRESENT = Int32Array.from(SQUARES, (_, byte) => Number(byte !== (MISSING_LEVEL & 255)));
 
 /**
  * Paints a matrix at any zoom. Cells that share a pixel are pooled by their signed root mean
@@ -26,32 +37,35 @@ const scratch = h("canvas");
  */
 export class Matrix {
   readonly hasMissing: boolean;
-  /** Each has half the rows of the one before, so that a frame's cost follows its pixels. */
-  private readonly pyramid: Grid[];
-  private readonly columns: number;
+  /** The cells, then coarser grids, so that a frame's cost follows its pixels. */
+  private readonly grids: Grid[];
   private readonly start: number;
   private readonly placesPerRow: number;
+  /** Pointing and selecting redraw the figure, but do not move it. */
+  private last?: { view: string; levels: Int8Array };
 
   constructor({ levels: bytes, rows, columns, start = 0, stop = rows }: Packed) {
     const levels = new Int8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-    this.pyramid = [{ levels, rows }];
+    this.grids = [{ levels, rows, columns, tall: 1, wide: 1 }];
     this.hasMissing = levels.includes(MISSING_LEVEL);
-    this.columns = columns;
     this.start = start;
     this.placesPerRow = (stop - start) / rows;
   }
 
   draw(surface: Surface, box: Box, genes: Axis, samples: Axis, palette: Palette): void {
-    const rowsPerPixel = genes.span / this.placesPerRow / (box.height * surface.density);
-    const depth = Math.max(0, Math.floor(Math.log2(rowsPerPixel / 2)));
-    const grid = this.halved(depth);
-    const placesPerRow = this.placesPerRow * 2 ** depth;
+    const [height, width] = [box.height * surface.density, box.width * surface.density];
+    const grid = this.gridFor(genes.span / this.placesPerRow, samples.span, height, width);
+    const placesPerRow = this.placesPerRow * grid.tall;
     const [top, bottom] = [genes.start, genes.stop].map((at) => (at - this.start) / placesPerRow);
-    const down = bins(top, bottom, grid.rows, box.height * surface.density);
-    const across = bins(samples.start, samples.stop, this.columns, box.width * surface.density);
+    const down = bins(top, bottom, grid.rows, height);
+    const across = bins(samples.start / grid.wide, samples.stop / grid.wide, grid.columns, width);
     if (down.edges.length < 2 || across.edges.length < 2) return;
 
-    const levels = pool(grid.levels, this.columns, down.edges, across.edges);
+    const view = String([genes.start, genes.stop, samples.start, samples.stop, height, width]);
+    if (this.last?.view !== view) {
+      this.last = { view, levels: pool(grid, down.edges, across.edges, this.hasMissing) };
+    }
+    const { levels } = this.last;
     const picture = new ImageData(across.edges.length - 1, down.edges.length - 1);
     const pixels = new Uint32Array(picture.data.buffer);
     for (let at = 0; at < pixels.length; at++) pixels[at] = palette.pixels[levels[at] + 128];
@@ -60,21 +74,26 @@ export class Matrix {
     scratch.getContext("2d")?.putImageData(picture, 0, 0);
 
     const [first, last] = [down.from, down.to].map((row) => this.start + row * placesPerRow);
-    const covered = samples.band(genes.band(box, first, last), across.from, across.to);
+    const rows = genes.band(box, first, last);
+    const covered = samples.band(rows, across.from * grid.wide, across.to * grid.wide);
     surface.clipped(box, () => surface.image(scratch, covered));
   }
 
-  private halved(times: number): Grid {
-    while (this.pyramid.length <= times) {
-      const { levels, rows } = this.pyramid[this.pyramid.length - 1];
-      const pairs = bins(0, rows, rows, rows / 2).edges;
-      const each = bins(0, this.columns, this.columns, this.columns).edges;
-      this.pyramid.push({
-        levels: pool(levels, this.columns, pairs, each),
-        rows: pairs.length - 1,
-      });
-    }
-    return this.pyramid[times];
+  /** A grid with two to four pools a pixel each way, for a view of this many rows and columns. */
+  private gridFor(rows: number, columns: number, height: number, width: number): Grid {
+    const [cells] = this.grids;
+    // Pooling the whole matrix does not pay for a small part of it.
+    if (4 * rows * columns < cells.levels.length) return cells;
+    const size = (perPixel: number) => 2 ** Math.max(0, Math.floor(Math.log2(perPixel / 2)));
+    const [tall, wide] = [size(rows / height), size(columns / width)];
+    const known = this.grids.find((grid) => grid.tall === tall && grid.wide === wide);
+    if (known) return known;
+    const down = bins(0, cells.rows, cells.rows, cells.rows / tall).edges;
+    const across = bins(0, cells.columns, cells.columns, cells.columns / wide).edges;
+    const levels = pool(cells, down, across, this.hasMissing);
+    const grid = { levels, rows: down.length - 1, columns: across.length - 1, tall, wide };
+    this.grids.push(grid);
+    return grid;
   }
 }
 
@@ -89,25 +108,34 @@ function bins(start: number, stop: number, cells: number, pixels: number) {
   return { edges, from: first * size, to: last * size };
 }
 
-function pool(levels: Int8Array, columns: number, down: Int32Array, across: Int32Array): Int8Array {
+function pool(grid: Grid, down: Int32Array, across: Int32Array, hasMissing: boolean): Int8Array {
+  const { levels, columns } = grid;
+  const bytes = new Uint8Array(levels.buffer, levels.byteOffset, levels.length);
   const pooled = new Int8Array((down.length - 1) * (across.length - 1));
+  const [left, right] = [across[0], across[across.length - 1]];
+  const [squares, counts] = [new Int32Array(right - left), new Int32Array(right - left)];
   let at = 0;
   for (let y = 1; y < down.length; y++) {
+    squares.fill(0);
+    counts.fill(hasMissing ? 0 : down[y] - down[y - 1]);
+    for (let row = down[y - 1]; row < down[y]; row++) {
+      add(squares, SQUARES, bytes, row * columns + left);
+      if (hasMissing) add(counts, PRESENT, bytes, row * columns + left);
+    }
     for (let x = 1; x < across.length; x++) {
       let total = 0;
       let present = 0;
-      for (let row = down[y - 1]; row < down[y]; row++) {
-        const end = row * columns + across[x];
-        for (let cell = row * columns + across[x - 1]; cell < end; cell++) {
-          const level = levels[cell];
-          if (level === MISSING_LEVEL) continue;
-          total += level * Math.abs(level);
-          present++;
-        }
+      for (let column = across[x - 1] - left; column < across[x] - left; column++) {
+        total += squares[column];
+        present += counts[column];
       }
       const size = Math.min(Math.sqrt(Math.abs(total) / present) + 0.5, FULL) | 0;
       pooled[at++] = present ? (total < 0 ? -size : size) : MISSING_LEVEL;
     }
   }
   return pooled;
+}
+
+function add(sums: Int32Array, worth: Int32Array, bytes: Uint8Array, first: number): void {
+  for (let at = 0; at < sums.length; at++) sums[at] += worth[bytes[first + at]];
 }

@@ -48,7 +48,7 @@ export abstract class Surface {
     // XML cannot hold control characters.
     let shown = text.replace(/\p{Cc}/gu, " ");
     const room = style.room ?? Infinity;
-    if (this.measure(shown, style) > room) {
+    if (room < Infinity && this.measure(shown, style) > room) {
       const letters = [...shown];
       // Ids differ at their ends, where a phrase says most at its start.
       const endShare = shown.includes(" ") ? 0 : 0.6;
@@ -123,14 +123,16 @@ export class CanvasSurface extends Surface {
   }
 
   protected write(text: string, x: number, y: number, style: TextStyle): void {
-    this.pen.save();
-    this.pen.translate(x, y);
-    if (style.turned) this.pen.rotate(Math.PI / 2);
     this.pen.font = this.font(style);
     this.pen.fillStyle = style.colour ?? this.theme.ink;
     this.pen.textAlign = style.align ?? "start";
-    this.pen.fillText(text, 0, 0);
-    this.pen.restore();
+    if (style.turned) {
+      this.pen.save();
+      this.pen.translate(x, y);
+      this.pen.rotate(Math.PI / 2);
+      this.pen.fillText(text, 0, 0);
+      this.pen.restore();
+    } else this.pen.fillText(text, x, y);
   }
 }
 
