@@ -2,8 +2,9 @@
 
 import threading
 import time
+import weakref
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,6 +25,8 @@ _REDRAW_SECONDS = 0.1
 
 class Run(Summarised):
     """The handle of a background fit. Any thread may call its methods.
+
+    A run that no variable or widget refers to any more ends by itself.
 
     Attributes:
         study: The input.
@@ -47,7 +50,8 @@ class Run(Summarised):
         self._durations: deque[float] = deque(maxlen=20)
         # Everything below changes only under this condition, which is never held for long.
         self._changed = threading.Condition()
-        self._until = 0
+        self._until, self._began = 0, -np.inf
+        self._listeners: list[weakref.WeakMethod[Callable[[], None]]] = []
         self._stopped = self._active = self._sweeping = self._compiling = False
         self.pace = pace
         self._run_until(1 if paused else self._sweeps)
@@ -63,7 +67,7 @@ class Run(Summarised):
             raise ValueError(f"`pace` must be a positive number or None, not {pace!r}.")
         with self._changed:
             self._pace = pace
-            self._changed.notify_all()
+            self._announce_steering()
 
     @property
     def progress(self) -> Progress:
@@ -175,31 +179,48 @@ class Run(Summarised):
             self._until, self._stopped = min(sweep, self._sweeps), stopped
             if not (self._active or self._error) and self._sweep < self._until:
                 self._active = True
-                threading.Thread(target=self._work, name="poe-fit", daemon=True).start()
-            self._changed.notify_all()
+                given = weakref.ref(self), self._threads
+                threading.Thread(target=_work, args=given, name="poe-fit", daemon=True).start()
+            self._announce_steering()
 
-    def _work(self) -> None:
-        """Sweep until there is nothing to do. A halted run holds no thread."""
-        began = -np.inf
-        try:
-            # Numba is slow to load, and that time is better spent here than in the caller's cell.
-            from poe_nb.sampler.compiling import on_compile
-            from poe_nb.sampler.workers import Workers
+    def _when_steered(self, method: Callable[[], None]) -> None:
+        """Call a method, which must not block, whenever the run is told to halt, go or hurry."""
+        with self._changed:
+            self._listeners = [
+                *(own for own in self._listeners if own()),
+                weakref.WeakMethod(method),
+            ]
 
-            with Workers(self._threads) as workers, on_compile(self._note_compiling):
-                self._sampler = self._sampler or self._start(workers)
-                while self._take_turn(began):
-                    began = time.monotonic()
-                    self._sampler.sweep(workers)
-                    with self._changed:
-                        if self._sweep:  # The first may include compiling.
-                            self._durations.append(time.monotonic() - began)
-                        self._sweep, self._sweeping = self._sweep + 1, False
-                        self._changed.notify_all()
-        except Exception as error:
-            with self._changed:
-                self._error, self._active, self._sweeping = error, False, False
+    def _announce_steering(self) -> None:
+        self._changed.notify_all()
+        for listener in self._listeners:
+            if method := listener():
+                method()
+
+    def _advance(self, workers: "Workers") -> bool:
+        """Start the sampler, or do the next sweep in its time. False if there is none to do."""
+        from poe_nb.sampler.compiling import on_compile
+
+        with on_compile(self._note_compiling):
+            if self._sampler is None:
+                self._sampler = self._start(workers)
+                return True
+            if not self._take_turn():
+                return False
+            self._sampler.sweep(workers)
+        with self._changed:
+            if self._sweep:  # The first may include compiling.
+                self._durations.append(time.monotonic() - self._began)
+            self._sweep, self._sweeping = self._sweep + 1, False
+            # Those who wait want the first sweep or the last, and waking them costs the GIL.
+            if self._sweep in (1, self._until):
                 self._changed.notify_all()
+        return True
+
+    def _fail(self, error: Exception) -> None:
+        with self._changed:
+            self._error, self._active, self._sweeping = error, False, False
+            self._changed.notify_all()
 
     def _start(self, workers: "Workers") -> "Sampler":
         from poe_nb.sampler.sampler import Sampler
@@ -209,15 +230,15 @@ class Run(Summarised):
         normals, k = int(problem.normals.sum()), float(settings.k)
         return Sampler(values, sides, normals, k, settings.warmup, settings.seed, workers)
 
-    def _take_turn(self, last_began: float) -> bool:
+    def _take_turn(self) -> bool:
         with self._changed:
             while self._sweep < self._until:
-                early = last_began + 1 / (self._pace or np.inf) - time.monotonic()
+                early = self._began + 1 / (self._pace or np.inf) - time.monotonic()
                 if early <= 0:
-                    self._sweeping = True
+                    self._began, self._sweeping = time.monotonic(), True
                     return True
                 self._changed.wait(early)
-            self._active = False
+            self._began, self._active = -np.inf, False
             return False
 
     def _note_compiling(self) -> None:
@@ -229,3 +250,17 @@ class Run(Summarised):
             "note": COMPILING if now.state == "compiling" else "",
             "methods": "wait, pause, resume, step, stop, extend, inspect",
         }
+
+
+def _work(reference: "weakref.ref[Run]", threads: int | None) -> None:
+    """Sweep until there is nothing to do, or nobody to do it for. A halted run holds no thread."""
+    try:
+        # Numba is slow to load, and that time is better spent here than in the caller's cell.
+        from poe_nb.sampler.workers import Workers
+
+        with Workers(threads) as workers:
+            while (run := reference()) and run._advance(workers):
+                del run
+    except Exception as error:
+        if run := reference():
+            run._fail(error)

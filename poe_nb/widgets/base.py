@@ -1,6 +1,5 @@
 """What every widget does: talk to its browser half, export itself, and close cleanly."""
 
-import threading
 from collections.abc import Callable
 from importlib.resources import files
 from io import BytesIO
@@ -10,13 +9,11 @@ import anywidget
 import pandas as pd
 
 from poe_nb.widgets.export import one_cell, spreadsheet_text
+from poe_nb.widgets.lifetime import LOCK as LOCK
+from poe_nb.widgets.lifetime import note_made, note_shown
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-
-LOCK = threading.RLock()
-"""Guards the state of all widgets, which cells, comm subshells and watchers change from their
-own threads. There is only one, so that linked widgets cannot deadlock."""
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -25,6 +22,16 @@ def answers(method: Method) -> Method:
     """Let the browser call this method by name, with JSON arguments and a JSON result."""
     method.answers_browser = True  # type: ignore[attr-defined]
     return method
+
+
+def shown(widget: Any) -> dict[str, bytes]:
+    """Note that a cell shows the widget, and give its picture for readers who have no kernel."""
+    note_shown(widget)
+    png = BytesIO()
+    with LOCK:
+        picture = widget.picture()
+    picture.save(png, "PNG", compress_level=3)
+    return {"image/png": png.getvalue()}
 
 
 class PoeWidget(anywidget.AnyWidget):
@@ -52,6 +59,10 @@ class PoeWidget(anywidget.AnyWidget):
         traits.setdefault("layout", {"flex": "1 1 auto"})
         super().__init__(**traits)
         self.on_msg(self._answer)
+        # ipykernel 7.4 sends a browser's message to the shell that last wrote on its comm, for the
+        # sake of cells that await a reply. Ours would wait for a busy cell, even with subshells on.
+        self.comm._reply_subshell_for = lambda _message, asked_for: asked_for
+        note_made(self)
 
     def code(self) -> str:
         """Python that reproduces what is on screen without the widget."""
@@ -68,7 +79,6 @@ class PoeWidget(anywidget.AnyWidget):
     def close(self) -> None:
         """Remove every view and let go of the data."""
         with LOCK:
-            # A constructor that raised leaves nothing to close, but __del__ still comes here.
             if self.comm is None:
                 return
             super().close()
@@ -76,6 +86,11 @@ class PoeWidget(anywidget.AnyWidget):
             for name, trait in self.traits(derived=True).items():
                 self.set_trait(name, trait.default())
             self._release()
+
+    def __del__(self: Any) -> None:
+        # The collector runs on any thread, which must not wait for the lock without need.
+        if self.comm is not None:
+            self.close()
 
     def _release(self) -> None:
         """Stop threads and drop references to data. Traits tagged `derived` are already empty."""
@@ -91,10 +106,7 @@ class PoeWidget(anywidget.AnyWidget):
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]] | None:
         bundle = super()._repr_mimebundle_(**kwargs)
         if bundle is not None:
-            png = BytesIO()
-            with LOCK:
-                self.picture().save(png, "PNG", compress_level=3)
-            bundle[0]["image/png"] = png.getvalue()
+            bundle[0].update(shown(self))
         return bundle
 
     def _spreadsheet(self) -> pd.DataFrame:

@@ -25,7 +25,7 @@ _SETTINGS = {
     # Cells that are scrolled out of view would otherwise leave the page.
     "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
 }
-_KERNEL = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+KERNEL = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
 
 
 def find_chromium():
@@ -111,7 +111,7 @@ class Lab:
                 yield notebook
                 notebook.check()
             finally:
-                notebook.page.evaluate(f"{_KERNEL}.shutdown()")
+                notebook.page.evaluate(f"{KERNEL}.shutdown()")
 
 
 class Notebook:
@@ -183,7 +183,7 @@ class Notebook:
         reply = self.page.evaluate(
             f"""async (value) => {{
                 const request = {{ code: "", silent: true, user_expressions: {{ value }} }};
-                const reply = await {_KERNEL}.requestExecute(request).done;
+                const reply = await {KERNEL}.requestExecute(request).done;
                 return reply.content.user_expressions.value;
             }}""",
             f"__import__('json').dumps({expression}).encode().hex()",
@@ -208,6 +208,10 @@ class Notebook:
     def reload(self):
         self.command("docmanager:save")
         self.page.reload()
+        self.wait_for_kernel()
+
+    def restart(self):
+        self.page.evaluate(f"{KERNEL}.restart()")
         self.wait_for_kernel()
 
     def export(self, widget, item):

@@ -65,6 +65,12 @@ def test_a_stopped_run_keeps_its_draws_says_so_and_holds_no_thread(matrix):
     until(lambda: set(threading.enumerate()) <= others)
 
 
+def test_a_run_that_nobody_refers_to_ends(matrix):
+    others = set(threading.enumerate())
+    poe.fit(matrix, background=True, sweeps=10**9)
+    until(lambda: set(threading.enumerate()) <= others)
+
+
 def test_interrupting_a_blocking_fit_returns_the_draws_so_far(matrix, fit, monkeypatch):
     sweep = Sampler.sweep
 

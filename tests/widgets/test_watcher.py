@@ -82,11 +82,26 @@ def test_a_stopped_replay_returns_to_the_fit(fit):
     np.testing.assert_array_equal(frame(heatmap), before)
 
 
+def watchers():
+    return [thread for thread in threading.enumerate() if thread.name == "poe_nb watcher"]
+
+
 def test_closing_ends_the_watcher_but_not_the_users_run(run):
-    before = set(threading.enumerate())
+    run.pace = 1
+    run.resume()
     heatmap = poe.Heatmap(run)
-    (watcher,) = set(threading.enumerate()) - before
+    assert watchers()
     heatmap.close()
-    watcher.join(10)
-    assert not watcher.is_alive()
-    assert run.progress.state == "paused"
+    until(lambda: not watchers())
+    assert run.progress.state == "running"
+
+
+def test_a_halted_run_is_followed_without_a_thread(run):
+    heatmap = poe.Heatmap(run)
+    for sweep in (2, 3):
+        until(lambda: not watchers())
+        run.step()
+        until(lambda sweep=sweep: heatmap._run_status["sweep"] == sweep)
+    until(lambda: not watchers())
+    run.pace = 7
+    until(lambda: heatmap._run_status["pace"] == 7)

@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 from poe_nb.readers.options import LIMIT_MB
+from poe_nb.readers.read import layout_of, read
 from poe_nb.study import Study
 from poe_nb.widgets.export import literal
 
@@ -49,8 +50,6 @@ class Uploads:
 
     def read(self, samples_in: Any) -> tuple[Study, str]:
         """The study, and the code that reads it from beside the notebook."""
-        from poe_nb.readers import read
-
         for role, path in self._paths.items():
             if path.stat().st_size != self._sizes[role]:
                 raise ValueError(f"Only part of {path.name} arrived. Open it again.")
@@ -69,8 +68,7 @@ class Uploads:
 
 def _refuse_genes_as_samples(study: Study, name: str) -> None:
     """The reader turns a matrix to suit its annotations, even those in the wrong slot."""
-    turned = study.about["layout"].startswith("the file's rows")
-    if turned and len(study.samples) > len(study.genes):
+    if layout_of(study)[0] == "rows" and len(study.samples) > len(study.genes):
         raise ValueError(
             f"{name} describes the {len(study.samples):,} rows of the matrix, which look like "
             "genes. Move it to “Gene annotations”. If the rows are samples, set “Samples are in” "
@@ -80,6 +78,6 @@ def _refuse_genes_as_samples(study: Study, name: str) -> None:
 
 def notes_on(study: Study) -> list[str]:
     """How the file was understood, with advice for the chooser in place of that for a cell."""
-    layout = study.about["layout"].rpartition("; if not")[0]
+    _, layout = layout_of(study)
     advice = "If that is wrong, press “Open another study” and set “Samples are in”"
     return [*filter(None, [f"{layout}. {advice}", study.about.get("dates as genes")])]

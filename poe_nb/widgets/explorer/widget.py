@@ -1,6 +1,5 @@
 """The explorer: which parts there are, and when."""
 
-from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets
@@ -11,13 +10,14 @@ from PIL import Image
 from poe_nb.analysis.arguments import listed
 from poe_nb.fitting.scores import Scores
 from poe_nb.study import Study
-from poe_nb.widgets.base import LOCK, PoeWidget
+from poe_nb.widgets.base import LOCK, PoeWidget, shown
 from poe_nb.widgets.explorer.header import Header, size_of
 from poe_nb.widgets.explorer.links import SHARED, Links
 from poe_nb.widgets.explorer.uploads import notes_on
 from poe_nb.widgets.export import literal, one_cell, variable_name
 from poe_nb.widgets.heatmap import Heatmap
 from poe_nb.widgets.labelled import LabelledWidget, Labels
+from poe_nb.widgets.lifetime import note_made
 
 if TYPE_CHECKING:
     from poe_nb.fitting.run import Run
@@ -55,6 +55,7 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         self._links = Links(self._follow, self._explain)
         self._header = Header(self.code, self._open if data is None else None)
         super().__init__([self._header], _dom_classes=["poe-workspace"])
+        note_made(self)
         if data is not None:
             try:
                 self._open(data, variable_name(data, "study"))
@@ -92,10 +93,10 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
             super().close()
             self.layout.close()
 
+    __del__ = PoeWidget.__del__
+
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        png = BytesIO()
-        self.picture().save(png, "PNG", compress_level=3)
-        return {**super()._repr_mimebundle_(**kwargs), "image/png": png.getvalue()}
+        return {**super()._repr_mimebundle_(**kwargs), **shown(self)}
 
     @traitlets.validate(*SHARED)
     def _share(self, proposal: Any) -> Any:

@@ -7,6 +7,7 @@ interface Reply {
 }
 
 const PATIENCE_MS = 30_000;
+export const GONE = "The kernel that made this has ended. Run the cells again to go on.";
 
 /** One view's line to its Python widget. Its listeners go when the view does. */
 export class Kernel<State extends object> {
@@ -14,6 +15,8 @@ export class Kernel<State extends object> {
   // Replies reach every view of the widget, in every tab.
   private readonly prefix = Math.random().toString(36).slice(2);
   private asked = 0;
+  /** False once the kernel has been restarted. */
+  live = true;
 
   constructor(
     private readonly model: AnyModel<State>,
@@ -39,8 +42,18 @@ export class Kernel<State extends object> {
     react();
   }
 
+  /** Call `react` when the kernel is restarted. A model that has lost its comm never regains it. */
+  whenGone(react: () => void): void {
+    this.listen("comm_live_update", () => {
+      this.live = false;
+      for (const [id, settle] of this.waiting) settle({ id, error: GONE });
+      react();
+    });
+  }
+
   /** Call a Python method marked `@answers`. */
   ask<Result>(method: string, ...args: unknown[]): Promise<Result> {
+    if (!this.live) return Promise.reject(new Error(GONE));
     const id = `${this.prefix}-${this.asked++}`;
     return new Promise((resolve, reject) => {
       const settle = ({ result, error }: Reply) => {

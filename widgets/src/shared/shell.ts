@@ -2,7 +2,7 @@ import type { AnyModel, RenderProps } from "@anywidget/types";
 import { button, menu } from "./controls";
 import { download, h } from "./dom";
 import type { Figure } from "./figure";
-import { Kernel } from "./kernel";
+import { GONE, Kernel } from "./kernel";
 import "./shared.css";
 
 const SLOW_MS = 1500;
@@ -30,6 +30,11 @@ export class Shell<State extends object> {
       ...[this.toolbar, this.alert, this.body, this.footer],
     );
     this.root.addEventListener("keydown", (event) => event.stopPropagation());
+    this.kernel.whenGone(() => {
+      this.say("");
+      // Its progress would promise a fit that has ended with the kernel.
+      this.root.querySelector(".poe-run")?.remove();
+    });
   }
 
   /** Show that Python is working, and show its error if it fails. */
@@ -58,8 +63,8 @@ export class Shell<State extends object> {
   }
 
   private say(message: string): void {
-    this.alert.textContent = message;
-    this.alert.hidden = !message;
+    this.alert.textContent = this.kernel.live ? message : GONE;
+    this.alert.hidden = !this.alert.textContent;
   }
 
   private exportMenu(figure: Figure): HTMLElement {
