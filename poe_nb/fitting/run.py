@@ -1,10 +1,13 @@
 """A fit that runs on its own thread."""
 
+import os
+import sys
 import threading
 import time
 import weakref
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -152,7 +155,7 @@ class Run(Summarised):
         with self._changed:
             self._changed.wait_for(lambda: self._sweep or self._error)
             if self._error or not self._sampler:
-                raise RuntimeError("The fit failed.") from self._error
+                raise RuntimeError(f"The fit failed: {self._error!r}") from self._error
         from poe_nb.fitting.collect import collect
 
         record, result = self._sampler.record, self._result
@@ -254,6 +257,10 @@ class Run(Summarised):
 
 def _work(reference: "weakref.ref[Run]", threads: int | None) -> None:
     """Sweep until there is nothing to do, or nobody to do it for. A halted run holds no thread."""
+    if sys.platform == "linux":
+        # Gestures come first. Only on Linux is this just the thread and the workers that it starts.
+        with suppress(OSError):
+            os.nice(10)
     try:
         # Numba is slow to load, and that time is better spent here than in the caller's cell.
         from poe_nb.sampler.workers import Workers

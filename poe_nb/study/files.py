@@ -26,7 +26,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         draft.replace(target)
     except OSError as error:
         # The system's message names the draft, or no file at all.
-        advice = "Nothing was changed. Make room, or save somewhere else."
+        advice = "Nothing was changed. Try another folder or disk."
         reason = f"Cannot save {target}: {error.strerror or error}. {advice}"
         raise (OSError(error.errno, reason) if error.errno else OSError(reason)) from error
     finally:

@@ -1,4 +1,6 @@
 import _thread
+import os
+import sys
 import threading
 import time
 
@@ -69,6 +71,15 @@ def test_a_run_that_nobody_refers_to_ends(matrix):
     others = set(threading.enumerate())
     poe.fit(matrix, background=True, sweeps=10**9)
     until(lambda: set(threading.enumerate()) <= others)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a priority for each thread")
+def test_a_fit_gives_way_to_the_rest_of_the_process(matrix, fit, monkeypatch):
+    sweep, before, seen = Sampler.sweep, os.nice(0), set()
+    monkeypatch.setattr(Sampler, "sweep", lambda *given: seen.add(os.nice(0)) or sweep(*given))
+    fit(matrix, sweeps=50)
+    assert seen == {min(before + 10, 19)}
+    assert os.nice(0) == before
 
 
 def test_interrupting_a_blocking_fit_returns_the_draws_so_far(matrix, fit, monkeypatch):
