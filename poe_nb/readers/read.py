@@ -2,7 +2,6 @@
 
 import csv
 import lzma
-import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
@@ -25,15 +24,8 @@ from poe_nb.study.summary import some
 
 Source: TypeAlias = str | PathLike[str] | pd.DataFrame
 
-_DAMAGE = (
-    EOFError,
-    OSError,
-    csv.Error,
-    lzma.LZMAError,
-    tarfile.TarError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
+_LAYOUT, _ADVICE = "the file's {} are the samples", "; if not, "
+_DAMAGE = (EOFError, OSError, csv.Error, lzma.LZMAError, zipfile.BadZipFile, zlib.error)
 
 
 def read(
@@ -87,8 +79,8 @@ def read(
         study = Study(values, sample_table, gene_table, file.name)
     here, other = ("rows", "columns") if matrix.samples_in_rows else ("columns", "rows")
     facts = {
-        "layout": f"the file's {here} are the samples ({some(values.columns, 3)}) and its {other} "
-        f"the genes ({some(values.index, 3)}); if not, set `samples_in` to '{other}'",
+        "layout": f"{_LAYOUT.format(here)} ({some(values.columns, 3)}) and its {other} "
+        f"the genes ({some(values.index, 3)}){_ADVICE}set `samples_in` to '{other}'",
         **matrix.about,
         "dates as genes": dates_among(
             pd.concat(
@@ -98,6 +90,12 @@ def read(
     }
     study.about |= {label: text for label, text in facts.items() if text}
     return study
+
+
+def layout_of(study: Study) -> tuple[Axis, str]:
+    """Where a study's file had its samples, and that fact in words, without the advice."""
+    fact = study.about["layout"].rpartition(_ADVICE)[0]
+    return "rows" if fact.startswith(_LAYOUT.format("rows")) else "columns", fact
 
 
 def _listed(given: Any) -> list[Any]:

@@ -1,14 +1,18 @@
 """A text file or a worksheet, as text of a bounded size."""
 
+import bz2
 import csv
+import gzip
 import io
+import lzma
 import zipfile
+from collections.abc import Callable
 from datetime import datetime, time
 from functools import cache, partial
 from pathlib import Path
+from typing import IO, Any
 
 import webencodings
-from pandas.io.common import get_handle  # type: ignore[import-not-found]
 
 from poe_nb.readers.options import Options
 from poe_nb.study.summary import some
@@ -16,13 +20,31 @@ from poe_nb.study.summary import some
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
+def _only_member(path: Path) -> IO[bytes]:
+    with zipfile.ZipFile(path) as archive:
+        names = archive.namelist()
+        if len(names) != 1:
+            raise ValueError(
+                f"A .zip must hold one file, and this holds {some(names) or 'none'}. Unpack it."
+            )
+        return archive.open(names[0])
+
+
+_OPENERS: dict[str, Callable[[Path], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zip": _only_member,
+}
+
+
 def text_of(path: Path, options: Options) -> str:
     """The contents, with a line feed after each line."""
     if path.suffix.lower() in _WORKBOOKS:
         return _worksheet(path, options)
     data = bytearray()
-    with get_handle(path, "rb", compression="infer", is_text=False) as opened:
-        while piece := opened.handle.read(1 << 22):
+    with _OPENERS.get(path.suffix.lower(), io.FileIO)(path) as opened:
+        while piece := opened.read(1 << 22):
             data += piece
             options.check_size(len(data))
     try:

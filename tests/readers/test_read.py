@@ -1,4 +1,6 @@
+import bz2
 import gzip
+import lzma
 import zipfile
 from datetime import date
 from pathlib import Path
@@ -125,6 +127,12 @@ def test_compressed_files_are_read_up_to_the_limit(file, tmp_path):
     with zipfile.ZipFile(tmp_path / "m.zip", "w") as archive:
         archive.writestr("m.csv", CLEAN)
     check(poe.read(tmp_path / "m.zip"))
+    check(poe.read(file(bz2.compress(CLEAN.encode()), "m.csv.bz2")))
+    check(poe.read(file(lzma.compress(CLEAN.encode()), "M.CSV.XZ")))
+    with zipfile.ZipFile(tmp_path / "m.zip", "a") as archive:
+        archive.writestr("notes.txt", "")
+    with pytest.raises(ValueError, match=r"must hold one file.*notes\.txt"):
+        poe.read(tmp_path / "m.zip")
     with pytest.raises(ValueError, match="limit of 1 MB"):
         poe.read(file(gzip.compress(b"0" * 9_000_000), "big.csv.gz"), limit_mb=1)
 
