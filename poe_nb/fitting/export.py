@@ -1,9 +1,6 @@
 """Scores in the forms that other programs take."""
 
-import csv
-import io
 import re
-from collections.abc import Hashable, Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -11,9 +8,11 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import numpy as np
 import pandas as pd
 
+from poe_nb.study.delimited import lines
 from poe_nb.study.files import replacing
 from poe_nb.study.genes import gene_labels
 from poe_nb.study.matrix import clear_of, told_apart
+from poe_nb.study.spreadsheets import write_tables
 
 if TYPE_CHECKING:
     from poe_nb.fitting.scores import Scores
@@ -21,24 +20,15 @@ if TYPE_CHECKING:
 MATRICES = ("poe", "p_under", "p_over", "denoised")
 TABLES = (*MATRICES, "expression", "genes", "samples", "tidy")
 _FORMATS = (".csv", ".tsv", ".xlsx", ".gct", ".h5ad")
-_EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_576, 16_384
-_FORMULA = re.compile(r"\s*[-+=@]|[\t\r]")
-_HARMLESS = re.compile(r"[-+]\d*\.?\d*")
 
 
-def tidy(
-    scores: "Scores", genes: Iterable[Hashable] | str | None, annotations: bool
-) -> pd.DataFrame:
-    rows = np.arange(len(scores.genes))
-    if genes is not None:
-        names = [genes] if isinstance(genes, str) else genes
-        rows = scores.genes.index.get_indexer(pd.Index([scores.gene_id(name) for name in names]))
-    gene, sample = np.divmod(np.arange(len(rows) * len(scores.samples)), len(scores.samples))
+def tidy(scores: "Scores", annotations: bool) -> pd.DataFrame:
+    gene, sample = np.divmod(np.arange(scores.p_over.size), len(scores.samples))
     columns = {
-        "gene": scores.genes.index[rows[gene]],
-        "symbol": scores.genes["symbol"].to_numpy()[rows[gene]],
+        "gene": scores.genes.index[gene],
+        "symbol": scores.genes["symbol"].to_numpy()[gene],
         "sample": scores.samples.index[sample],
-        **{n: getattr(scores, n).to_numpy()[rows].ravel() for n in ("expression", *MATRICES)},
+        **{name: getattr(scores, name).to_numpy().ravel() for name in ("expression", *MATRICES)},
     }
     table = pd.DataFrame(columns)
     if annotations:
@@ -109,21 +99,20 @@ def export(scores: "Scores", path: str | PathLike[str], table: str | None) -> No
     suffix = checked_format(path, table)
     if suffix == ".h5ad":
         write_h5ad(to_anndata(scores), path)
-        return
-    with replacing(path) as file:
-        if suffix == ".xlsx":
-            names = [table] if table else [*MATRICES, "genes", "samples"]
-            _write_excel({name: _labelled(scores, name) for name in names}, file)
-        elif suffix == ".gct":
+    elif suffix == ".gct":
+        with replacing(path) as file:
             _write_gct(getattr(scores, table or "poe"), gene_labels(scores.genes), file)
-        else:
-            _write_text(_labelled(scores, table or "poe"), file, "," if suffix == ".csv" else "\t")
+    else:
+        every = [*MATRICES, "genes", "samples"] if suffix == ".xlsx" else ["poe"]
+        write_tables(
+            {name: _labelled(scores, name) for name in ([table] if table else every)}, path
+        )
 
 
 def _labelled(scores: "Scores", name: str) -> pd.DataFrame:
     """A table with its labels as its first columns."""
     if name == "tidy":
-        return tidy(scores, None, annotations=False).astype({"gene": str, "sample": str})
+        return tidy(scores, annotations=False).astype({"gene": str, "sample": str})
     table: pd.DataFrame = getattr(scores, name)
     labels = pd.DataFrame({"sample" if name == "samples" else "gene": table.index.astype(str)})
     if name not in ("genes", "samples"):
@@ -133,60 +122,10 @@ def _labelled(scores: "Scores", name: str) -> pd.DataFrame:
     return pd.concat([labels, table.reset_index(drop=True)], axis=1)
 
 
-def _rows(table: pd.DataFrame) -> Iterator[list[Any]]:
-    """The header and the rows as numbers, text and None, a block at a time."""
-    yield [str(name) for name in table.columns]
-    step = max(1_000_000 // table.shape[1], 1)
-    for start in range(0, len(table), step):
-        block = table.iloc[start : start + step]
-        yield from map(list, zip(*(_cells(column) for _, column in block.items()), strict=True))
-
-
-def _cells(column: "pd.Series[Any]") -> list[Any]:
-    if column.dtype == np.float32:
-        # By way of text, or 0.1 would be written as 0.10000000149.
-        column = pd.Series(column.to_numpy().astype(str).astype(float))
-    cells = column.tolist() if column.dtype.kind in "biuf" else [str(cell) for cell in column]
-    return [None if gone else cell for cell, gone in zip(cells, column.isna(), strict=True)]
-
-
-def _defused(cell: Any) -> Any:
-    """A spreadsheet runs text that starts like a formula, even in quotes."""
-    risky = isinstance(cell, str) and _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell)
-    return f"'{cell}" if risky else cell
-
-
-def _write_text(table: pd.DataFrame, file: BinaryIO, separator: str) -> None:
-    text = io.TextIOWrapper(file, "utf-8", newline="")
-    csv.writer(text, delimiter=separator).writerows(map(_defused, row) for row in _rows(table))
-    text.detach()
-
-
-def _write_excel(sheets: dict[str, pd.DataFrame], file: BinaryIO) -> None:
-    import xlsxwriter
-
-    for name, table in sheets.items():
-        if len(table) >= _EXCEL_ROWS or table.shape[1] > _EXCEL_COLUMNS:
-            raise ValueError(
-                f"The {name} table is {len(table):,} × {table.shape[1]:,}, and a sheet holds "
-                f"{_EXCEL_ROWS - 1:,} × {_EXCEL_COLUMNS:,}. Write .csv or .h5ad instead."
-            )
-    with xlsxwriter.Workbook(file, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
-        for name, table in sheets.items():
-            sheet = book.add_worksheet(name)
-            sheet.freeze_panes(1, 1)
-            for i, row in enumerate(_rows(table)):
-                for j, cell in enumerate(row):
-                    (sheet.write_string if isinstance(cell, str) else sheet.write)(i, j, cell)
-
-
 def _write_gct(values: pd.DataFrame, symbols: "pd.Series[str]", file: BinaryIO) -> None:
     labels = pd.DataFrame({"Name": values.index.astype(str), "Description": symbols.to_numpy()})
+    table = pd.concat([labels, values.reset_index(drop=True)], axis=1)
     file.write(f"#1.2\n{len(values)}\t{values.shape[1]}\n".encode())
-    for row in _rows(pd.concat([labels, values.reset_index(drop=True)], axis=1)):
-        # GCT has no quoting.
-        cells = (
-            re.sub(r"[\t\r\n]", " ", c) if isinstance(c, str) else "" if c is None else str(c)
-            for c in row
-        )
-        file.write(("\t".join(cells) + "\n").encode())
+    # GCT has no quoting.
+    text = lines(table, "\t", "\n", lambda cell: re.sub(r"[\t\r\n]", " ", cell))
+    file.writelines(map(str.encode, text))

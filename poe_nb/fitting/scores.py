@@ -65,14 +65,21 @@ class Scores(Summarised):
 
     def gene_id(self, name: Hashable) -> Hashable:
         """The row id for an id or a symbol. Of several rows, that whose POE varies most."""
-        gene: Hashable = self.genes.index[find_gene(name, self.genes, self.poe)]
+        gene: Hashable = self.genes.index[
+            find_gene(name, self.genes, lambda rows: self._of_rows(rows).poe)
+        ]
         return gene
 
     def tidy(
         self, genes: Iterable[Hashable] | str | None = None, *, annotations: bool = False
     ) -> pd.DataFrame:
         """One row for each gene and sample, with the samples' `annotations` if asked."""
-        return tidy(self, genes, annotations)
+        if genes is None:
+            return tidy(self, annotations)
+        ids = pd.Index(
+            [self.gene_id(name) for name in ([genes] if isinstance(genes, str) else genes)]
+        )
+        return tidy(self._of_rows(self.genes.index.get_indexer(ids)), annotations)
 
     def to_anndata(self) -> Any:
         """Samples × genes: log values in X, and layers poe, p_under, p_over and denoised."""
@@ -86,6 +93,16 @@ class Scores(Summarised):
                 "tidy". By default "poe", or in a workbook a sheet for each result.
         """
         export(self, path, table)
+
+    def _of_rows(self, rows: np.ndarray) -> "Scores":
+        """A few genes, whose derived tables cost nothing like those of all."""
+        tables = self.p_under, self.p_over, self.expression, self.genes
+        under, over, expression, genes = (table.iloc[rows] for table in tables)
+        part = Scores(under, over, expression, genes, self.samples)
+        # Combined studies are given their residuals, and have no parameters to derive them from.
+        if "residuals" in vars(self):
+            part.residuals = self.residuals.iloc[rows]
+        return part
 
     def _size(self) -> str:
         return f"{counted(len(self.genes), 'gene')} × {counted(len(self.samples), 'sample')}"

@@ -1,6 +1,6 @@
 """Finding a gene by its row id or its symbol."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from difflib import get_close_matches
 
 import numpy as np
@@ -13,23 +13,29 @@ def gene_labels(genes: pd.DataFrame) -> "pd.Series[str]":
     return symbols.where(symbols != "", genes.index.to_series().astype(str))
 
 
-def find_gene(name: Hashable, genes: pd.DataFrame, values: pd.DataFrame) -> int:
+def find_gene(
+    name: Hashable, genes: pd.DataFrame, values: Callable[[np.ndarray], pd.DataFrame]
+) -> int:
     """The position of the gene with this row id or, failing that, this symbol in any case.
 
-    Of several rows with one symbol, the row whose `values` vary most is taken.
+    Of several rows with one symbol, the row whose values vary most is taken. `values` gives
+    those of some positions.
     """
     if name in genes.index:
         return int(genes.index.get_indexer(pd.Index([name]))[0])
     text = str(name).strip()
     labels = gene_labels(genes)
-    for names, wanted in (
-        (genes.index.astype(str), text),
-        (labels, text),
-        (labels.str.upper(), text.upper()),
+    # Each is made only if the one before it fails: upper case for a genome takes a while.
+    for matches in (
+        lambda: genes.index.astype(str) == text,
+        lambda: labels == text,
+        lambda: labels.str.upper() == text.upper(),
     ):
-        rows = np.flatnonzero(names == wanted)
+        rows = np.flatnonzero(matches())
+        if rows.size == 1:
+            return int(rows[0])
         if rows.size:
-            return int(rows[np.argmax(values.iloc[rows].var(axis=1).fillna(-1).to_numpy())])
+            return int(rows[np.argmax(values(rows).var(axis=1).fillna(-1).to_numpy())])
     close = get_close_matches(text.upper(), labels.unique().tolist(), n=3)
     hint = f" Did you mean {' or '.join(close)}?" if close else ""
     raise ValueError(f"No gene has the row id or symbol {name!r}.{hint}")

@@ -50,7 +50,7 @@ class Study(Summarised):
 
     def gene_id(self, name: Hashable) -> Hashable:
         """The row id for an id or a symbol. Of several rows, the most variable is taken."""
-        gene: Hashable = self.genes.index[find_gene(name, self.genes, self.expression)]
+        gene: Hashable = self.genes.index[find_gene(name, self.genes, self.expression.take)]
         return gene
 
     def _summary(self) -> tuple[str, dict[str, str]]:

@@ -4,26 +4,17 @@ import ast
 import keyword
 import sys
 from textwrap import indent
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+from poe_nb.study.delimited import spreadsheet_lines
 
 
 def spreadsheet_text(table: pd.DataFrame) -> str:
     """CSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
-    table = table.rename(index=_inert, columns=_inert)
-    table.index.names = [_inert(name) for name in table.index.names]
-    for position, kind in enumerate(table.dtypes):
-        if not pd.api.types.is_numeric_dtype(kind):
-            table.isetitem(position, table.iloc[:, position].map(_inert).to_numpy())
-    return table.to_csv(lineterminator="\r\n")
-
-
-def _inert(value: Any) -> Any:
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+    names = ["" if name is None else name for name in table.index.names]
+    return "".join(spreadsheet_lines(table.reset_index(names=names, allow_duplicates=True)))
 
 
 def literal(label: object) -> str:

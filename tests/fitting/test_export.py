@@ -38,10 +38,10 @@ def test_anndata_has_layers_of_its_own(scores, tmp_path):
 
 def test_csv_holds_no_formula(scores, tmp_path):
     scores.export(path := tmp_path / "s.csv")
-    lines = ["gene,symbol,01005,'+b,3", "'=1+1,'@A,-0.5,0.1,1.0", "007,NA,0.0,,0.25"]
+    lines = ["gene,symbol,01005,'+b,3", "'=1+1,'@A,-0.5,0.1,1", "007,NA,0,,0.25"]
     assert path.read_text().splitlines() == lines
     scores.export(path, "samples")
-    assert path.read_text().splitlines()[1:] == ["01005,0.0,'=2+2", "'+b,0.0,", "3,0.0,-"]
+    assert path.read_text().splitlines()[1:] == ["01005,0,'=2+2", "'+b,0,", "3,0,-"]
 
 
 def test_excel_keeps_labels_as_text(scores, tmp_path):
