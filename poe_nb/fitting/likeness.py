@@ -47,45 +47,65 @@ class Batch(NamedTuple):
         return contrast
 
 
+class Usual(NamedTuple):
+    """How far the fit's own samples go, on each of the measures of `Batch`."""
+
+    ids: "pd.Index[str]"
+    observed: int
+    censored: float
+    distance: float
+    contrasts: tuple[float, float]
+
+
+def usual(fitted: Batch, alpha: Array, genes: Gene) -> Usual:
+    contrast = fitted.contrast(genes)
+    return Usual(
+        fitted.genes,
+        fitted.observed().min(),
+        fitted.censored().max(),
+        np.nanmax(fitted.distance(alpha, genes)),
+        (np.fmin.reduce(contrast), np.fmax.reduce(contrast)),
+    )
+
+
 def _refuse(new: Batch, foreign: Array, reason: str) -> None:
     if foreign.any():
         raise ValueError(f"Cannot score {some(new.samples[foreign], 3)}: {reason} {_COMBINE}")
 
 
-def check_cells(new: Batch, fitted: Batch) -> None:
+def check_cells(new: Batch, fitted: Usual) -> None:
     """Refuse samples with too few of the fit's genes, or with too many of them censored."""
     genes, found = len(new.values), new.observed()
     _refuse(
         new,
-        found < min(max(genes / 4, LEAST_GENES), fitted.observed().min()),
+        found < min(max(genes / 4, LEAST_GENES), fitted.observed),
         f"as few as {found.min():,} of the fit's {genes:,} genes have a value. The fit's row ids "
-        f"are like {some(fitted.genes[:2])}, and those in `new` like {some(new.genes[:2])}.",
+        f"are like {some(fitted.ids[:2])}, and those in `new` like {some(new.genes[:2])}.",
     )
-    censored, usual = new.censored(), fitted.censored().max()
+    censored = new.censored()
     _refuse(
         new,
-        censored > (1 + usual) / 2,
+        censored > (1 + fitted.censored) / 2,
         f"up to {censored.max():.0%} of the values are on a floor or ceiling, against at most "
-        f"{usual:.0%} in the fitted samples. {_SCALE}",
+        f"{fitted.censored:.0%} in the fitted samples. {_SCALE}",
     )
 
 
-def check_levels(new: Batch, alpha: Array, fitted: Batch, fitted_alpha: Array, genes: Gene) -> None:
+def check_levels(new: Batch, alpha: Array, fitted: Usual, genes: Gene) -> None:
     """Refuse samples whose genes are not at the fit's levels, or not on its scale."""
     # Among few genes a median is itself uncertain.
     doubt = 2 / np.sqrt(new.observed())
-    distance, usual = new.distance(alpha, genes), np.nanmax(fitted.distance(fitted_alpha, genes))
+    distance = new.distance(alpha, genes)
     _refuse(
         new,
-        distance > (1.5 + doubt) * usual,
+        distance > (1.5 + doubt) * fitted.distance,
         f"the typical gene lies up to {np.fmax.reduce(distance):.3g} σ from its normal level, "
-        f"against at most {usual:.2g} σ in the fitted samples. {_SCALE}",
+        f"against at most {fitted.distance:.2g} σ in the fitted samples. {_SCALE}",
     )
-    contrast, known = new.contrast(genes), fitted.contrast(genes)
-    least, most = np.fmin.reduce(known), np.fmax.reduce(known)
+    contrast, (least, most) = new.contrast(genes), fitted.contrasts
     room = (most - least) / 2 + 0.15 * abs(most) + 2 * doubt * np.median(genes.sigma)
     # With genes absent, the thirds are not those of the fit.
-    whole = new.observed() >= 0.9 * fitted.observed().min()
+    whole = new.observed() >= 0.9 * fitted.observed
     _refuse(
         new,
         whole & ((contrast < least - room) | (contrast > most + room)),

@@ -1,11 +1,12 @@
 """Scoring new samples against a frozen fit."""
 
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
-from poe_nb.fitting.likeness import Batch, check_cells, check_levels
+from poe_nb.fitting.likeness import Batch, Usual, check_cells, check_levels, usual
 from poe_nb.fitting.preprocess import Array
 from poe_nb.fitting.problem import Problem
 from poe_nb.fitting.scores import Scores, beside
@@ -16,6 +17,9 @@ from poe_nb.study.summary import some
 if TYPE_CHECKING:
     from poe_nb.fitting.result import Fit
 
+_KNOWN: "WeakKeyDictionary[Fit, tuple[Gene, Array, Usual]]" = WeakKeyDictionary()
+"""What takes a pass over a whole fit, kept because samples often come one at a time."""
+
 
 def transform(fit: "Fit", problem: Problem, new: Any) -> Scores:
     from poe_nb.sampler.frozen import sample_effects, score
@@ -25,15 +29,18 @@ def transform(fit: "Fit", problem: Problem, new: Any) -> Scores:
     study, rows = as_study(new), problem.rows
     values, sides = problem.preprocessing.apply(_in_fit_order(study, problem))
     given = Batch(values[rows], sides[rows], study.genes.index, study.samples.index)
-    fitted = Batch(problem.values[rows], problem.sides[rows], fit.genes.index, fit.samples.index)
+    draws = Gene(*(fit.draws[name].take(rows, -1).reshape(-1, len(rows)) for name in Gene._fields))
+    if fit not in _KNOWN:
+        typical = Gene(*(parameter.mean(axis=0) for parameter in draws))
+        own = Batch(problem.values[rows], problem.sides[rows], fit.genes.index, fit.samples.index)
+        limits = usual(own, fit.draws["alpha"].mean(axis=(0, 1)), typical)
+        _KNOWN[fit] = typical, seldom_censored(own.sides, least_share=0.1), limits
+    typical, clear, fitted = _KNOWN[fit]
     check_cells(given, fitted)
-    draws = Gene(*(fit.draws[name][..., rows].reshape(-1, len(rows)) for name in Gene._fields))
-    typical = Gene(*(parameter.mean(axis=0) for parameter in draws))
     under, over = (np.zeros_like(values) for _ in range(2))
     with Workers() as workers:
-        clear = seldom_censored(fitted.sides, least_share=0.1)
         alpha = sample_effects(given.values, given.sides, typical, clear, workers)
-        check_levels(given, alpha, fitted, fit.draws["alpha"].mean(axis=(0, 1)), typical)
+        check_levels(given, alpha, fitted, typical)
         under[rows], over[rows] = score(given.values, given.sides, 0, alpha, draws, workers)
     # The fit knows nothing of a gene that it never saw.
     unknown = np.isnan(values) | (problem.status == "empty")[:, None]
