@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from poe_nb.analysis.combining.counterparts import counterparts, weights
+from poe_nb.analysis.combining.landmarks import landmarks
 from poe_nb.analysis.combining.reproducibility import z_scores
 from poe_nb.analysis.states import Floats, Rows
 
@@ -22,7 +23,9 @@ def compare_case_mix(
     """One row of `Combined.case_mix`."""
     # A class that only one study has shows as a shift within that study, so both are tried.
     shift = max(_shift(reference, found), _shift(study, counterparts(reference, study)))
-    limit = _STANDARD_ERRORS * np.sqrt(1 / study.shape[1] + 1 / reference.shape[1])
+    limit = _STANDARD_ERRORS * np.sqrt(
+        sum(1 / len(landmarks(s.shape[1])) for s in (study, reference))
+    )
     return {
         "differs": bool(shift > limit or annotations),
         "shift": shift,
@@ -54,8 +57,11 @@ def _shift(reference: Floats, found: Rows) -> float:
 
     The largest shift along the reference's first principal components.
     """
-    z = np.nan_to_num(z_scores(reference))
-    samples = z.shape[1]
+    pool = landmarks(reference.shape[1])
+    z, weight = (
+        np.nan_to_num(z_scores(reference[:, pool])),
+        weights(found, reference.shape[1])[pool],
+    )
     variances, axes = np.linalg.eigh(z.T @ z)
     leading = axes[:, variances > 1e-9 * variances[-1]][:, -_AXES:]
-    return float(np.abs(weights(found, samples) @ leading).max(initial=0) * np.sqrt(samples))
+    return float(np.abs(weight @ leading).max(initial=0) * np.sqrt(len(pool)))

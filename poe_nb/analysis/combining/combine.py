@@ -12,7 +12,11 @@ from poe_nb.analysis.combining.counterparts import counterparts
 from poe_nb.analysis.combining.levelling import levelled
 from poe_nb.analysis.combining.matching import Matching, match_genes
 from poe_nb.analysis.combining.orientation import Block, Turns, aligned
-from poe_nb.analysis.combining.reproducibility import default_threshold, integrative_correlation
+from poe_nb.analysis.combining.reproducibility import (
+    default_threshold,
+    integrative_correlation,
+    z_scores,
+)
 from poe_nb.analysis.combining.result import Combined, Shared
 from poe_nb.analysis.states import Floats, observed_mean
 from poe_nb.fitting.scores import Scores, beside
@@ -82,7 +86,7 @@ def combine(
         genes[f"row_{name}"] = fit.genes.index[matching.rows[name]]
 
     def joined(parts: Any) -> pd.DataFrame:
-        return pd.DataFrame(np.hstack(list(parts)), genes.index, samples.index)
+        return pd.DataFrame(np.hstack(list(parts)), genes.index, samples.index, copy=False)
 
     p_under, p_over, moved = map(joined, zip(*levelled(list(turned.values())), strict=True))
     everything = Scores(p_under, p_over, joined(expression.values()), genes, samples)
@@ -90,6 +94,7 @@ def combine(
     shared = Shared(
         scores=everything,
         separate=joined(block.over - block.under for block in own.values()),
+        z_scores=joined(z_scores(values).astype(np.float32) for values in expression.values()),
         reference=reference,
         by=matching.by,
         unmatched=matching.dropped,

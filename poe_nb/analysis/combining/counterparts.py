@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from poe_nb.analysis.combining.landmarks import landmarks
 from poe_nb.analysis.combining.reproducibility import unit_rows, z_scores
 from poe_nb.analysis.states import Floats, Rows
 
@@ -21,13 +22,14 @@ def counterparts(study: Floats, reference: Floats) -> Rows:
     centred again on the counterparts found so far, which come to have the study's mix.
     """
     own = unit_rows(np.nan_to_num(z_scores(study)).T)
-    theirs = np.nan_to_num(z_scores(reference))
+    pool = landmarks(reference.shape[1])
+    theirs = np.nan_to_num(z_scores(reference[:, pool]))
     count = int(np.clip(theirs.shape[1] // 10, 1, _MOST_COUNTERPARTS))
     centred = theirs
     for _ in range(_ROUNDS):
         found = nearest(own @ unit_rows(centred.T).T, count)
         centred = theirs - (theirs @ weights(found, theirs.shape[1]))[:, None]
-    return found
+    return pool[found]
 
 
 def weights(found: Rows, samples: int) -> Floats:

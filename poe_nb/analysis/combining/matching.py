@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from poe_nb.analysis.combining.reproducibility import unit_rows
+from poe_nb.analysis.combining.reproducibility import correlation_products, unit_rows
 from poe_nb.analysis.states import Rows
 from poe_nb.fitting.scores import Scores
 from poe_nb.study.genes import gene_labels
@@ -102,6 +102,6 @@ def _closest_rows(
     genes = gene_of_row[candidates]
     a = unit_rows(reference.residuals.to_numpy()[theirs])
     b, own = (unit_rows(fit.residuals.to_numpy()[rows]) for rows in (provisional, candidates))
-    score = np.einsum("gt,gt->g", (a @ (a.T @ b) - b)[genes], own)
+    score = correlation_products(a[genes], a, own, b) - np.einsum("gt,gt->g", b[genes], own)
     order = np.lexsort((-score, genes))
     return candidates[order[np.unique(genes[order], return_index=True)[1]]]

@@ -9,28 +9,48 @@ from poe_nb.analysis.states import Floats, observed_mean
 
 _USUAL_THRESHOLD = 0.2
 _LEAST_SHARE_KEPT = 0.25
+_AT_ONCE = 256
+FLAT = 1e-5
+"""In float32 a constant row keeps rounding errors of this size, which must not be blown up."""
+
+
+def _centred(values: Floats) -> tuple[Floats, Floats]:
+    """Each row less its mean, and its standard deviation, both without the missing values."""
+    values = values.astype(np.float64)
+    values -= observed_mean(values)[:, None]
+    return values, np.sqrt(observed_mean(values**2))
 
 
 def spread(values: Floats) -> Floats:
     """Each row's standard deviation, without its missing values."""
-    return np.sqrt(observed_mean((values - observed_mean(values)[:, None]) ** 2))
+    return _centred(values)[1]
 
 
 def z_scores(values: Floats) -> Floats:
     """Each row with mean 0 and standard deviation 1. A gap stays NaN; a flat row is 0."""
-    values = values.astype(np.float64)
-    scale = spread(values)
-    # In float32 a constant gene keeps rounding errors, which must not be blown up.
-    return (values - observed_mean(values)[:, None]) / np.where(scale > 1e-5, scale, np.inf)[
-        :, None
-    ]
+    centred, scale = _centred(values)
+    centred /= np.where(scale > FLAT, scale, np.inf)[:, None]
+    return centred
 
 
 def unit_rows(values: Floats) -> Floats:
     """Rows whose dot products are correlations. A missing value counts as its row's mean."""
-    z = np.nan_to_num(z_scores(values))
-    unit: Floats = z / np.maximum(np.linalg.norm(z, axis=1, keepdims=True), 1e-12)
-    return unit
+    z = z_scores(values)
+    z[np.isnan(z)] = 0
+    z /= np.maximum(np.sqrt(np.einsum("gt,gt->g", z, z)), 1e-12)[:, None]
+    return z
+
+
+def correlation_products(some_a: Floats, a: Floats, some_b: Floats, b: Floats) -> Floats:
+    """For each pair of rows of `some_a` and `some_b`, Σₕ (some_a · a_h) (some_b · b_h).
+
+    It is summed in whichever order is cheaper, and neither holds a genes × genes matrix.
+    """
+    if len(a) > min(a.shape[1], b.shape[1]):
+        products: Floats = np.einsum("gt,gt->g", some_a @ (a.T @ b), some_b)
+        return products
+    runs = [slice(start, start + _AT_ONCE) for start in range(0, len(some_a), _AT_ONCE)]
+    return np.concatenate([np.einsum("gh,gh->g", some_a[r] @ a.T, some_b[r] @ b.T) for r in runs])
 
 
 def integrative_correlation(studies: Sequence[Floats]) -> Floats:
@@ -61,11 +81,8 @@ def _of_pair(a: Floats, b: Floats) -> Floats:
 
 
 def _covariance(a: Floats, b: Floats) -> Floats:
-    """Between the rows of aaᵀ and bbᵀ without their diagonal of ones.
-
-    Σₕ (aaᵀ)_gh (bbᵀ)_gh is a_g (aᵀb) b_g, so no genes × genes matrix is ever built.
-    """
+    """Between the rows of aaᵀ and bbᵀ without their diagonal of ones."""
     others = len(a) - 1
-    products = np.einsum("gt,gt->g", a @ (a.T @ b), b) - 1
+    products = correlation_products(a, a, b, b) - 1
     covariance: Floats = products - (a @ a.sum(axis=0) - 1) * (b @ b.sum(axis=0) - 1) / others
     return covariance

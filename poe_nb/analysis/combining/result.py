@@ -9,8 +9,12 @@ import numpy as np
 import pandas as pd
 
 from poe_nb.analysis.arguments import by_sample, count
-from poe_nb.analysis.combining.mixing import own_study_share, perfect_share, plane
-from poe_nb.analysis.combining.reproducibility import z_scores
+from poe_nb.analysis.combining.mixing import (
+    own_study_share,
+    perfect_share,
+    plane,
+    sample_correlations,
+)
 from poe_nb.analysis.states import Floats
 from poe_nb.fitting.scores import Scores
 from poe_nb.study.genes import gene_labels
@@ -25,12 +29,17 @@ class Shared(NamedTuple):
 
     scores: Scores
     separate: pd.DataFrame
+    z_scores: pd.DataFrame
     reference: str
     by: str
     unmatched: pd.DataFrame
     turned: pd.DataFrame
     case_mix: pd.DataFrame
     keep: list[Hashable]
+
+    def on(self, scale: str) -> pd.DataFrame:
+        tables = self.scores.expression, self.z_scores, self.separate, self.scores.poe
+        return tables[_SCALES.index(scale)]
 
 
 def _subset(scores: Scores, rows: Any, columns: Any) -> list[pd.DataFrame]:
@@ -74,6 +83,7 @@ class Combined(Scores):
         self.shared: pd.DataFrame = genes.assign(kept=kept)
         self.turned: pd.DataFrame = shared.turned[shared.turned["gene"].isin(self.genes.index)]
         self.case_mix: pd.DataFrame = shared.case_mix
+        self._likenesses: dict[str, Floats] = {}
 
     def with_threshold(self, threshold: float) -> "Combined":
         """The same with other genes kept. It only selects rows: no value changes."""
@@ -120,7 +130,7 @@ class Combined(Scores):
     @cached_property
     def z_scores(self) -> pd.DataFrame:
         """The log values standardised by gene within each study: the usual alternative."""
-        return self._standardised(self.expression)
+        return self._shared.z_scores[self.shared["kept"]]
 
     def across(self, gene: Hashable) -> pd.DataFrame:
         """One shared gene, kept or not: each sample's "study" and its value on each scale.
@@ -128,12 +138,8 @@ class Combined(Scores):
         The scales are "original" (log), "z_score", "separate" (each fit's own POE) and
         "combined".
         """
-        scores = self._shared.scores
-        row = scores.genes.index.get_indexer(pd.Index([scores.gene_id(gene)]))
-        original = scores.expression.iloc[row]
-        separate, combined = self._shared.separate.iloc[row], scores.poe.iloc[row]
-        tables = original, self._standardised(original), separate, combined
-        values = {scale: table.iloc[0] for scale, table in zip(_SCALES, tables, strict=True)}
+        row = self._shared.scores.gene_id(gene)
+        values = {scale: self._shared.on(scale).loc[[row]].iloc[0] for scale in _SCALES}
         return self.samples[["study"]].assign(**values)
 
     def mixing(self, samples: Any = None, neighbours: int = 10) -> "pd.Series[float]":
@@ -148,7 +154,7 @@ class Combined(Scores):
         studies = pd.factorize(self.samples["study"][chosen])[0]
         shares = {
             scale: own_study_share(
-                self._on(scale)[:, chosen], studies, count("neighbours", neighbours)
+                self._likeness(scale, chosen), studies, count("neighbours", neighbours)
             )
             for scale in _SCALES
         }
@@ -159,20 +165,16 @@ class Combined(Scores):
         if scale not in _SCALES:
             raise ValueError(f"`scale` must be one of {some(_SCALES)}, not {scale!r}.")
         chosen = self._chosen(samples)
-        x, y = plane(self._on(scale)[:, chosen]).T
+        x, y = plane(self._likeness(scale, chosen)).T
         return self.samples[["study"]][chosen].assign(x=x, y=y)
 
-    def _on(self, scale: str) -> Floats:
-        if scale == "separate":
-            return self._shared.separate.to_numpy()[self.shared["kept"].to_numpy()]
-        name = {"original": "expression", "z_score": "z_scores", "combined": "poe"}[scale]
-        values: Floats = getattr(self, name).to_numpy()
-        return values
-
-    def _standardised(self, table: pd.DataFrame) -> pd.DataFrame:
-        values, study = table.to_numpy(), self.samples["study"].to_numpy()
-        parts = [z_scores(values[:, study == name]) for name in self.studies]
-        return pd.DataFrame(np.hstack(parts), table.index, table.columns, np.float32)
+    def _likeness(self, scale: str, chosen: np.ndarray) -> Floats:
+        if chosen.all() and scale in self._likenesses:
+            return self._likenesses[scale]
+        values = self._shared.on(scale).to_numpy()[self.shared["kept"].to_numpy()]
+        if not chosen.all():
+            return sample_correlations(values[:, chosen])
+        return self._likenesses.setdefault(scale, sample_correlations(values))
 
     def _chosen(self, samples: Any) -> np.ndarray:
         if samples is None:

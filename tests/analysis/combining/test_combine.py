@@ -215,3 +215,46 @@ def test_er_status_carries_between_platforms(real_fit):
     negative, positive = (p[vdx.samples["er"] == er].to_numpy() for er in (0, 1))
     assert np.greater.outer(negative, positive).mean() >= 0.88
     assert ((negative > 0.5).mean() + (positive <= 0.5).mean()) / 2 >= 0.8
+
+
+def test_integrative_correlation_with_more_samples_than_genes():
+    a, b = np.random.default_rng(0).normal(size=(2, 300, 320))
+    first, second = (np.corrcoef(x)[~np.eye(300, dtype=bool)].reshape(300, -1) for x in (a, b))
+    wanted = [np.corrcoef(x, y)[0, 1] for x, y in zip(first, second, strict=True)]
+    assert np.allclose(integrative_correlation([a, b]), wanted)
+
+
+def test_landmarks_give_nearly_what_all_samples_give(monkeypatch):
+    fits = {"a": cohort(0.25, 0, 400), "b": cohort(0.7, 1, 400, unit=0.3)}
+    exact = poe.combine(fits)
+    shares, places = exact.mixing(), exact.sample_map()
+    monkeypatch.setattr("poe_nb.analysis.combining.landmarks.MOST_LANDMARKS", 150)
+    merged = poe.combine(fits)
+    assert sorted(merged.turned["gene"]) == sorted(MARKERS)
+    assert merged.case_mix.loc["b", "shift"] > merged.case_mix.loc["b", "limit"]
+    assert np.allclose(merged.mixing(), shares, atol=0.05)
+    assert abs(merged.sample_map()["x"].corr(places["x"])) > 0.98
+    alike = poe.combine({"a": fits["a"], "b": cohort(0.25, 2, 400)})
+    assert alike.turned.empty
+    assert not alike.case_mix.loc["b", "differs"]
+
+
+def test_the_map_is_the_principal_components_of_the_standardised_samples():
+    merged = poe.combine({"a": cohort(0.25, 0), "b": cohort(0.7, 1)})
+    values = merged.poe.to_numpy(float)
+    units = (values - values.mean(axis=0)) / values.std(axis=0) / np.sqrt(len(values))
+    _, sizes, axes = np.linalg.svd(units - units.mean(axis=1, keepdims=True), full_matrices=False)
+    assert np.allclose(
+        merged.sample_map()[["x", "y"]].abs(), abs(axes[:2].T * sizes[:2]), atol=1e-3
+    )
+
+
+def test_memory_is_not_quadratic_in_the_samples(monkeypatch):
+    monkeypatch.setattr("poe_nb.analysis.combining.landmarks.MOST_LANDMARKS", 100)
+    fits = {"a": cohort(0.25, 0, 4000), "b": cohort(0.7, 1, 4000)}
+    tracemalloc.start()
+    merged = poe.combine(fits)
+    merged.mixing(), merged.sample_map()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8000**2 * 4
