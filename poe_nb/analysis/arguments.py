@@ -75,8 +75,11 @@ def matching_rows(scores: Scores, genes: Genes | None) -> tuple[Rows, list[Hasha
 
 def described(scores: Scores, rows: Rows) -> pd.DataFrame:
     """The symbol and description of these rows, by row id."""
-    table = scores.genes.iloc[rows].reindex(columns=["symbol", "description"])
-    return table.astype("string").fillna("").astype(str).rename_axis("gene")
+    genes, columns = scores.genes, {}
+    for name in ("symbol", "description"):
+        values = genes[name].array.take(rows) if name in genes else [""] * len(rows)
+        columns[name] = ["" if pd.isna(value) else str(value) for value in values]
+    return pd.DataFrame(columns, genes.index[rows].rename("gene"), dtype=str)
 
 
 def by_sample(scores: Scores, values: Any, name: str) -> "pd.Series[Any]":
@@ -89,7 +92,7 @@ def by_sample(scores: Scores, values: Any, name: str) -> "pd.Series[Any]":
                 "or a Series indexed by sample id."
             )
         return pd.Series(values).set_axis(samples)
-    series = pd.Series(values)
+    series = values if isinstance(values, pd.Series) else pd.Series(values)
     ids, wanted = series.index.astype(str), samples.astype(str)
     if ids.has_duplicates:
         raise ValueError(f"`{name}` has several values for {some(ids[ids.duplicated()])}.")
@@ -111,3 +114,10 @@ def sample_annotation(scores: Scores, annotation: Any) -> "pd.Series[Any]":
         )
     column: pd.Series[Any] = scores.samples[annotation]
     return column
+
+
+def class_names(values: "pd.Series[Any]") -> list[str]:
+    """For the labels that a classifier gave, all its classes with the rest last. Otherwise none."""
+    names = list(values.attrs.get("classes", []))
+    # pandas hands attrs on to a Series of other values, as after `map` or `==`.
+    return names if values.dropna().isin(names).all() else []

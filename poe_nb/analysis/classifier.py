@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -27,13 +27,21 @@ class Classes(Summarised):
     Attributes:
         probabilities: Samples × classes.
         labels: Each sample's most probable class; NaN if it has a value for none of the genes.
+            Its `attrs["classes"]` lists the classes, the rest last, so that charts colour them
+            as the profile builder does.
         table: For each sample, "class", its "probability", and the number of genes "missing".
         genes: The rows that were used.
-        caution: Empty, unless a gene's states are far from those that defined the classes.
+        caution: Empty, unless a gene's states are far from those that defined the classes, or
+            its row has another symbol.
     """
 
     def __init__(
-        self, probabilities: pd.DataFrame, missing: np.ndarray, genes: pd.DataFrame, caution: str
+        self,
+        probabilities: pd.DataFrame,
+        rest: str,
+        missing: np.ndarray,
+        genes: pd.DataFrame,
+        caution: str,
     ):
         self.probabilities, self.genes, self.caution = probabilities, genes, caution
         measured = missing < len(genes)
@@ -41,15 +49,22 @@ class Classes(Summarised):
         self.table = self.labels.to_frame().assign(
             probability=probabilities.max(axis=1).where(measured), missing=missing
         )
+        self.labels.attrs["classes"] = [*probabilities.columns.drop(rest), rest]
 
     def _summary(self) -> tuple[str, dict[str, str]]:
-        facts = {
-            f"class {name}": f"{counted((self.labels == name).sum(), 'sample')}; "
-            f"{expected:.1f} expected"
-            for name, expected in self.probabilities[self.labels.notna()].sum().items()
-        }
+        sums = self.probabilities[self.labels.notna()].sum()
+        if len(self.labels) == 1 and self.labels.notna().all():
+            title = f"Class of {self.labels.index[0]}: {self.labels.iloc[0]}"
+            facts = {f"class {name}": f"probability {p:.2f}" for name, p in sums.items()}
+        else:
+            title = f"Classes of {counted(len(self.labels), 'sample')}"
+            facts = {
+                f"class {name}": f"{counted((self.labels == name).sum(), 'sample')}; "
+                f"{expected:.1f} expected"
+                for name, expected in sums.items()
+            }
         incomplete = int((self.table["missing"] > 0).sum())
-        return f"Classes of {counted(len(self.labels), 'sample')}", facts | {
+        return title, facts | {
             "incomplete": f"a gene is missing in {counted(incomplete, 'sample')}"
             * bool(incomplete),
             "caution": self.caution,
@@ -94,10 +109,13 @@ class Classifier(Summarised):
     def apply(self, fit: Scores) -> Classes:
         """Classify the samples of a fit, or new ones from `fit.transform(new)`.
 
-        Genes are found by row id or, where the id is absent, by symbol.
+        Genes are found by row id or, where that is absent or another gene's, by symbol.
         """
         require_scores(fit)
-        rows = named_rows(fit, [_find(fit, *gene) for gene in self.genes["symbol"].items()])
+        found, doubts = zip(
+            *(_find(fit, *own) for own in self.genes["symbol"].items()), strict=True
+        )
+        rows = named_rows(fit, found)
         states = state_probabilities(fit, rows)
         complete = filled(states, self.genes[_FREQUENCIES].to_numpy(float).T)
         probabilities = pd.DataFrame(
@@ -106,9 +124,18 @@ class Classifier(Summarised):
             columns=pd.Index(self._names, name="class"),
         )
         missing = np.isnan(states[0]).sum(axis=0)
-        return Classes(probabilities, missing, described(fit, rows), self._caution(states))
+        shift = self._caution(states, combined="integrative_correlation" in fit.genes)
+        caution = " ".join(filter(None, [*doubts, shift]))
+        return Classes(probabilities, self.rest, missing, described(fit, rows), caution)
 
-    def _caution(self, states: Floats) -> str:
+    def classes_of(self, profiles: Iterable[int]) -> list[str]:
+        """The class of each of these profile numbers."""
+        numbers = np.fromiter(profiles, int)
+        if numbers.min(initial=1) < 1 or numbers.max(initial=1) > len(self._owner):
+            raise ValueError(f"Profiles are numbered from 1 to {len(self._owner):,}.")
+        return list(np.array(self._names, object)[self._owner[numbers - 1]])
+
+    def _caution(self, states: Floats, combined: bool) -> str:
         """Another study has its own "normal", which shows as a shift in a gene's frequencies."""
         before, now = self.genes[_FREQUENCIES].to_numpy(float).T, observed_mean(states)
         seen = np.maximum(np.sum(~np.isnan(states[0]), axis=1), 1)
@@ -116,11 +143,17 @@ class Classifier(Summarised):
         if excess.max() <= 0:
             return ""
         state, gene = np.unravel_index(np.argmax(excess), excess.shape)
+        label = gene_labels(self.genes).iloc[int(gene)]
+        advice = (
+            f"Either the patients differ, or the gene does not carry: see across({label!r}) of "
+            "the combined studies, and check that the defining study is their reference."
+            if combined
+            else "If they are from another study, apply the classes to its part of poe.combine, "
+            "with the defining study first."
+        )
         return (
-            f"{gene_labels(self.genes).iloc[int(gene)]} is {_FREQUENCIES[state]} in "
-            f"{now[state, gene]:.0%} of these samples, against {before[state, gene]:.0%} of those "
-            "that defined the classes. If they are from another study, apply the classes to its "
-            "part of poe.combine, with the defining study first."
+            f"{label} is {_FREQUENCIES[state]} in {now[state, gene]:.0%} of these samples, "
+            f"against {before[state, gene]:.0%} of those that defined the classes. {advice}"
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -160,11 +193,17 @@ class Classifier(Summarised):
         } | {"use": "apply(fit), apply(fit.transform(new)), save(path)"}
 
 
-def _find(fit: Scores, gene: Hashable, symbol: str) -> Hashable:
+def _find(fit: Scores, gene: Hashable, symbol: str) -> tuple[Hashable, str]:
+    """The row for one of a classifier's genes, and a caution if it may be another gene."""
+    symbols = fit.genes["symbol"]
+    for row, theirs in symbols[fit.genes.index.astype(str) == str(gene)].items():
+        names = {symbol.upper(), theirs.upper()}
+        if len(names - {"", str(gene).upper()}) < 2:
+            return row, ""
+        # Two platforms' spot numbers name different genes. But a gene may also have been renamed.
+        if not (symbols.str.upper() == symbol.upper()).any():
+            return row, f"Row {gene} is {theirs} here, and was {symbol}. Check that it is the same."
     try:
-        return fit.gene_id(gene)
-    except ValueError:
-        try:
-            return fit.gene_id(symbol or gene)
-        except ValueError as error:
-            raise ValueError(f"The classifier needs the gene {symbol or gene}. {error}") from None
+        return fit.gene_id(symbol or gene), ""
+    except ValueError as error:
+        raise ValueError(f"The classifier needs the gene {symbol or gene}. {error}") from None

@@ -43,30 +43,38 @@ class GeneSets(Summarised):
         rows = np.concatenate([np.empty(0, np.intp), *sets])
         states = [state_probabilities(scores, members) for members in sets]
 
-        self.table = described(scores, rows).reset_index()
-        self.table.insert(0, "set", np.repeat(numbers, sizes))
-        self.table["score"] = score[rows]
-        self.table["coherence"] = coherence[rows].astype(np.float64)
-        self.table["agreement"] = np.concatenate([[], *(kappa(p[:, 0], p) for p in states)])
+        about = described(scores, rows)
+        self.table = pd.DataFrame(
+            {
+                "set": np.repeat(numbers, sizes),
+                "gene": about.index,
+                "symbol": about["symbol"].array,
+                "description": about["description"].array,
+                "score": score[rows],
+                "coherence": coherence[rows].astype(np.float64),
+                "agreement": np.concatenate([[], *(kappa(p[:, 0], p) for p in states)]),
+            }
+        )
 
         poe = np.reshape(
             [observed_mean((p[2] - p[0]).T) for p in states], (len(sets), len(scores.samples))
         )
         self.patterns = pd.DataFrame(poe, index=numbers, columns=scores.samples.index)
 
-        seeds = self.table.drop_duplicates("set").set_axis(numbers)
+        seeds = np.cumsum(sizes) - sizes
         known = np.maximum(np.sum(~np.isnan(poe), axis=1), 1)
         log_q, log_all_agree = np.reshape([agreement_of(p) for p in states], (-1, 2)).T
         self.sets = pd.DataFrame(
             {
-                "seed": seeds["gene"],
-                "symbol": seeds["symbol"],
+                "seed": about.index[seeds],
+                "symbol": about["symbol"].array[seeds],
                 "genes": sizes,
                 "under": np.sum(poe < -CALL, axis=1) / known,
                 "over": np.sum(poe > CALL, axis=1) / known,
                 "log_q": log_q,
                 "log_all_agree": log_all_agree,
-            }
+            },
+            numbers,
         )
 
     def genes(self, number: int) -> list[Hashable]:
@@ -79,13 +87,12 @@ class GeneSets(Summarised):
 
         Without a number, one order for all the sets: by the first set's calls, then the next's.
         """
-        poe = self.patterns.fillna(0)
+        samples, values = self.patterns.columns, np.nan_to_num(self.patterns.to_numpy())
         if number is not None:
             self._require(number)
-            return poe.columns[np.argsort(poe.to_numpy()[number - 1], kind="stable")]
-        values = poe.to_numpy()
+            return samples[np.argsort(values[number - 1], kind="stable")]
         calls = np.sign(values) * (np.abs(values) > CALL)
-        return poe.columns[np.lexsort([values.sum(axis=0), *calls[::-1]])]
+        return samples[np.lexsort([values.sum(axis=0), *calls[::-1]])]
 
     def _require(self, number: int) -> None:
         if number not in self.sets.index:

@@ -11,6 +11,7 @@ import numpy as np
 from poe_nb.analysis.states import Floats, Rows
 
 MOST_GENES = 12
+_NORMAL = "all normal"
 
 
 def profile_states(numbers: Rows, genes: int) -> Rows:
@@ -27,9 +28,16 @@ def profile_labels(states: Rows, names: Sequence[str]) -> list[str]:
     """Such as 'KRT5↑ AGER↓'. Genes that are normal go unmentioned."""
     words = [{-1: f" {name}↓", 0: "", 1: f" {name}↑"} for name in names]
     return [
-        "".join(map(dict.__getitem__, words, profile))[1:] or "all normal"
-        for profile in states.tolist()
+        "".join(map(dict.__getitem__, words, profile))[1:] or _NORMAL for profile in states.tolist()
     ]
+
+
+def every_label(names: Sequence[str]) -> list[str]:
+    """The labels of all profiles in order, joined from those of two halves of the genes."""
+    if len(names) == 1:
+        return profile_labels(np.array([[-1], [0], [1]]), names)
+    first, second = every_label(names[: len(names) // 2]), every_label(names[len(names) // 2 :])
+    return [b if a == _NORMAL else a if b == _NORMAL else f"{a} {b}" for a in first for b in second]
 
 
 def joint(states: Floats) -> Floats:

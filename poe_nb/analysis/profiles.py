@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -31,7 +30,8 @@ class Profiles(Summarised):
     """The 3ⁿ profiles of n genes, numbered from 1 (all under) with the last gene changing fastest.
 
     Attributes:
-        genes: The rows that were used, with their symbol, description and a unique label.
+        genes: The rows that were used: symbol, description, a unique label, and the numbers of
+            samples in which each is most probably "under" and "over".
     """
 
     def __init__(self, fit: Scores, genes: Genes) -> None:
@@ -48,6 +48,8 @@ class Profiles(Summarised):
         if (empty := np.isnan(self._frequencies[0])).any():
             raise ValueError(f"{some(labels[empty])} has no values. Choose another gene.")
         self._missing = np.isnan(states[0]).sum(axis=0)
+        likeliest = np.where(np.isnan(states[0]), 0, states.argmax(axis=0) - 1)
+        self.genes["under"], self.genes["over"] = ((likeliest == s).sum(axis=1) for s in (-1, 1))
         # A sample with none of the genes shows no profile, and is left out of every count.
         self._measured = self._missing < len(rows)
         self._states = filled(states, self._frequencies)
@@ -85,6 +87,11 @@ class Profiles(Summarised):
         }
         return pd.DataFrame(columns, index=self._scores.samples.index)
 
+    @property
+    def labels(self) -> "pd.Series[str]":
+        """The label of each sample's most probable profile; NaN if it has none of the genes."""
+        return self.best["label"].where(self._measured).rename("profile")
+
     @cached_property
     def states(self) -> pd.DataFrame:
         """Profiles × genes (by row id), each −1, 0 or 1."""
@@ -95,7 +102,7 @@ class Profiles(Summarised):
     def table(self) -> pd.DataFrame:
         """Each profile's label, "expected" count, and number of "samples" for which it is best."""
         columns = {
-            "label": space.profile_labels(self.states.to_numpy(), self.genes["label"].tolist()),
+            "label": space.every_label(self.genes["label"].tolist()),
             "expected": space.sum_over_samples(self._states[:, :, self._measured]),
             "samples": np.bincount(
                 self.best["profile"][self._measured] - 1, minlength=len(self._numbers)
@@ -121,15 +128,16 @@ class Profiles(Summarised):
         that meets it. States may also be written −1, 0 and 1.
         """
         numbers: list[int] = []
+        last = len(self._numbers)
         # A tuple such as (1, 1) looks like states, and must not pass for profile numbers.
         for item in [profiles] if isinstance(profiles, Mapping | tuple) else listed(profiles):
-            if isinstance(item, Mapping):
-                numbers += self._meeting(item)
-            elif isinstance(item, Integral) and 1 <= int(item) <= len(self._numbers):
+            if isinstance(item, (int, np.integer)) and 1 <= item <= last:
                 numbers.append(int(item))
+            elif isinstance(item, Mapping):
+                numbers += self._meeting(item)
             else:
                 raise ValueError(
-                    f"{item!r} is not a profile. Give a number from 1 to {len(self._numbers):,} "
+                    f"{item!r} is not a profile. Give a number from 1 to {last:,} "
                     f"or a rule such as {{{self.genes['label'].iloc[0]!r}: 'over'}}."
                 )
         return list(dict.fromkeys(numbers))
@@ -156,15 +164,15 @@ class Profiles(Summarised):
         return space.profile_states(numbers, len(self.genes))
 
     def _meeting(self, rule: Mapping[Hashable, Any]) -> Iterable[int]:
-        meets = np.ones(len(self._numbers), bool)
+        meets = np.ones((3,) * len(self.genes), bool)
         for gene, wanted in rule.items():
             states = [_STATE_WORDS.get(state, state) for state in listed(wanted)]
             if any(state not in STATES for state in states):
                 raise ValueError(
                     f"A state is 'under', 'normal' or 'over' (or -1, 0, 1), not {wanted!r}."
                 )
-            meets &= np.isin(self.states.to_numpy()[:, self._position(gene)], states)
-        return self._numbers[meets].tolist()
+            np.moveaxis(meets, self._position(gene), 0)[~np.isin(STATES, states)] = False
+        return self._numbers[meets.ravel()].tolist()
 
     def _position(self, gene: Hashable) -> int:
         labels = self.genes["label"]
@@ -183,6 +191,7 @@ class Profiles(Summarised):
         ]
         incomplete, blank = int((best["missing"] > 0).sum()), int((~self._measured).sum())
         sure = best["probability"].median()
+        silent = genes["label"][genes["under"] + genes["over"] == 0]
         common = best[["profile", "label"]].value_counts().head(6).reset_index(name="samples")
         return f"{len(self._numbers):,} profiles of {counted(len(best), 'sample')}", {
             "genes": ", ".join(names),
@@ -190,11 +199,13 @@ class Profiles(Summarised):
                 f"profile {number}": f"{label}: {counted(samples, 'sample')}"
                 for number, label, samples in common.itertuples(index=False)
             },
+            "never called": f"{some(silent, 12)}: normal in every sample's best profile"
+            * bool(len(silent)),
             "incomplete": f"a gene is missing in {counted(incomplete, 'sample')}"
             * bool(incomplete),
             "not counted": f"{counted(blank, 'sample')} with none of the genes" * bool(blank),
             "certainty": f"median probability of the best profile: {sure:.2f}",
-            "tables": "probabilities, best, table, states, genes",
+            "tables": "probabilities, best, labels, table, states, genes",
         }
 
 

@@ -31,8 +31,7 @@ def strips_of(labelled: Any, tracks: Any, samples: "pd.Index[Any]") -> list[Trac
     if tracks is None:
         tracks = default_tracks(getattr(labelled, "study", labelled).samples)
     names = [tracks] if isinstance(tracks, pd.Series) else listed(tracks)
-    columns = [sample_annotation(labelled, name) for name in names]
-    return tracks_of(pd.concat(columns, axis=1).loc[samples]) if columns else []
+    return tracks_of([sample_annotation(labelled, name).loc[samples] for name in names])
 
 
 def cells(

@@ -7,7 +7,8 @@ import pandas as pd
 from poe_nb.analysis.outcome.kaplan_meier import Survival
 from poe_nb.plots.display import offline
 from poe_nb.plots.parts import INK, axis, chart_of, heading, keyed, naming_axis, span
-from poe_nb.widgets.colours import group_colours
+from poe_nb.study.summary import group_name
+from poe_nb.widgets.colours import curve_colours
 
 _WIDTH = 480
 
@@ -30,8 +31,10 @@ def kaplan_meier(
     if not isinstance(survival, Survival):
         raise TypeError("Give the result of poe.kaplan_meier(fit, by, time, event).")
     groups = survival.table.index
-    names = [f"{group:g}" if isinstance(group, float) else str(group) for group in groups]
-    colour = keyed("group", "Group", group_colours(names), symbolType="stroke")
+    names = list(map(group_name, groups))
+    colours = curve_colours(survival)
+    legend = {name: colours[group] for name, group in zip(names, groups, strict=True)}
+    colour = keyed("group", "Class" if survival.classes else "Group", legend, symbolType="stroke")
     curves = survival.curves.assign(
         group=survival.curves["group"].map(dict(zip(groups, names, strict=True)))
     )
@@ -52,10 +55,8 @@ def kaplan_meier(
     if intervals:
         band = source.mark_area(interpolate="step-after", opacity=0.14, aria=False)
         layers.insert(0, band.encode(x, alt.Y("low:Q"), colour, y2="high"))
-    chi_square, df, p = survival.log_rank
-    note = f"Log-rank p = {p:.2g} (χ² = {chi_square:.3g}, {df} df)" * bool(np.isfinite(p))
+    note = f"Log-rank {test}" if (test := survival.describe_test()) else ""
     note += ", smallest groups not tested" * bool(note and survival.untested)
-    note += f", within {survival.strata} strata" * bool(note and survival.strata > 1)
 
     row, column = np.indices(survival.at_risk.shape).reshape(2, -1)
     numbers = {

@@ -1,10 +1,14 @@
 """The colours of values and annotations, for the browser and for still pictures alike."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import cycle
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from poe_nb.analysis.outcome.kaplan_meier import Survival
 
 _CLASSIC = ["#00f000", "#007800", "#000000", "#800000", "#ff1414"]
 
@@ -35,14 +39,25 @@ PROBABILITIES = {
 }
 """Stops for the probability of a profile, which is neither under nor over."""
 
-# Not the tracks' order, lest a class seem to be an annotation's group. Yellow lines are too faint.
-_GROUPS = [CATEGORIES[index] for index in (5, 6, 10, 9, 8, 2, 0, 3, 7, 1)]
+# None is near a colour of CATEGORIES, lest a class seem to be an annotation's group. Each shows in
+# both themes, and they differ from one another in deuteranopia too.
+_CLASSES = ["#78549c", "#3cb430", "#fc7884", "#0090fc", "#e478fc", "#546c24", "#0ca8c0", "#b4a800"]
+_REST = "#a2a8b0"  # Paler than a missing value.
+_CURVES = [CATEGORIES[index] for index in (5, 6, 10, 9, 8, 2, 0, 3, 7, 1)]  # Yellow is too faint.
 
 
-def group_colours(names: Iterable[str], rest: str = "other") -> dict[str, str]:
-    """The colours of classes and of survival curves. The class of all the rest is grey."""
-    colours = cycle(_GROUPS)
-    return {name: MISSING if name == rest else next(colours) for name in names}
+def class_colours(names: Sequence[str]) -> dict[str, str]:
+    """The colours of named classes. The last, the class of all the rest, is grey."""
+    return dict(zip(names[:-1], cycle(_CLASSES))) | {names[-1]: _REST}
+
+
+def curve_colours(survival: "Survival") -> dict[Any, str]:
+    """Each group's colour, the largest group first."""
+    groups = survival.table["samples"].sort_values(ascending=False, kind="stable").index
+    if survival.classes:
+        colours = class_colours(survival.classes)
+        return {group: colours[group] for group in groups}
+    return dict(zip(groups, cycle(_CURVES)))
 
 
 def blend(stops: list[str], fractions: NDArray[np.floating]) -> NDArray[np.uint8]:

@@ -6,7 +6,9 @@ from typing import Any, TypedDict
 import numpy as np
 import pandas as pd
 
-from poe_nb.widgets.colours import AMOUNTS, CATEGORIES, MISSING, blend
+from poe_nb.analysis.arguments import class_names
+from poe_nb.study.summary import group_name
+from poe_nb.widgets.colours import AMOUNTS, CATEGORIES, MISSING, blend, class_colours
 
 _MOST_NUMBERS_AS_CATEGORIES = 5
 _DEFAULT_TRACKS = 3
@@ -27,12 +29,14 @@ class Track(TypedDict):
     legend: list[Entry]
 
 
-def tracks_of(annotations: pd.DataFrame) -> list[Track]:
+def tracks_of(annotations: "pd.DataFrame | list[pd.Series[Any]]") -> list[Track]:
     """A track for each column. Each takes up the list of colours where the last one left off."""
-    tracks: list[Track] = []
-    for _, annotation in annotations.items():
-        taken = sum(len(earlier["legend"]) for earlier in tracks if not earlier["numeric"])
-        tracks.append(track(annotation, taken))
+    if isinstance(annotations, pd.DataFrame):
+        annotations = [column for _, column in annotations.items()]
+    tracks, taken = [], 0
+    for annotation in annotations:
+        tracks.append(own := track(annotation, taken))
+        taken += 0 if own["numeric"] or class_names(annotation) else len(own["legend"])
     return tracks
 
 
@@ -89,12 +93,11 @@ def _amounts(annotation: "pd.Series[Any]") -> tuple[list[Entry], list[Entry]]:
 
 
 def _categories(annotation: "pd.Series[Any]", first_colour: int) -> tuple[list[Entry], list[Entry]]:
-    groups = pd.Categorical(annotation).remove_unused_categories()
+    classes = class_names(annotation)
+    groups = pd.Categorical(annotation, classes or None).remove_unused_categories()
+    named = class_colours(classes) if classes else {}
     legend = [
-        Entry(
-            label=f"{group:g}" if isinstance(group, float) else str(group),
-            colour=CATEGORIES[code % len(CATEGORIES)],
-        )
+        Entry(label=group_name(group), colour=named.get(group, CATEGORIES[code % len(CATEGORIES)]))
         for code, group in enumerate(groups.categories, first_colour)
     ]
     if (groups.codes < 0).any():

@@ -116,3 +116,25 @@ def test_a_study_with_another_normal_gets_a_caution(scores_of):
     tool = poe.profiles(first, ["g0"]).merge({"low": {"g0": "under"}})
     assert not tool.apply(first).caution
     assert "G0 is under in 0% of these samples, against 40%" in tool.apply(turned).caution
+
+
+def test_another_platforms_spot_number_is_not_taken_for_the_gene(scores_of):
+    over = [[1, 1, 0, 0], [0, 0, 1, 1]]
+    own, swapped, renamed = (
+        scores_of(np.zeros((2, 4)), over, list(symbols)) for symbols in ("AB", "BA", "CB")
+    )
+    tool = poe.profiles(own, "A").merge({"high": {"A": "over"}})
+    assert tool.apply(swapped).labels.tolist() == ["other", "other", "high", "high"]
+    assert tool.apply(swapped).caution == tool.apply(own).caution == ""
+    assert tool.apply(renamed).labels.tolist() == ["high", "high", "other", "other"]
+    assert "Row g0 is C here, and was A" in tool.apply(renamed).caution
+
+
+def test_one_sample_prints_its_class_and_probabilities(scores_of):
+    tool = poe.profiles(scores_of([[0, 0]], [[1, 0]]), "g0").merge({"high": 3})
+    text = repr(tool.apply(scores_of([[0]], [[0.8]])))
+    assert text.startswith("Class of s0: high")
+    assert "probability 0.80" in text
+    assert tool.classes_of([3, 1]) == ["high", "other"]
+    with pytest.raises(ValueError, match="from 1 to 3"):
+        tool.classes_of([0])

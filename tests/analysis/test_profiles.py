@@ -93,3 +93,19 @@ def test_a_sample_with_none_of_the_genes_is_not_counted(scores_of):
     assert found.table["samples"].tolist() == found.table["expected"].tolist() == [0, 1, 1]
     assert found.against("group")["b"].sum() == 0
     assert "1 sample with none of the genes" in repr(found)
+
+
+@pytest.mark.parametrize("genes", [1, 2, 5])
+def test_every_label_names_the_genes_that_are_not_normal(random_scores, genes):
+    result = poe.profiles(random_scores(genes, 4), [f"g{row}" for row in range(genes)])
+    for label, states in zip(result.table["label"], result.states.to_numpy(), strict=True):
+        words = [f"G{row}{' ↑↓'[state]}" for row, state in enumerate(states) if state]
+        assert label == (" ".join(words) or "all normal")
+
+
+def test_a_gene_that_divides_no_samples_is_named(scores_of):
+    under = [[0.9, 0, np.nan, np.nan], [0.4, 0, 0, np.nan]]
+    result = poe.profiles(scores_of(under, 0 * np.array(under)), ["g0", "g1"])
+    assert result.genes[["under", "over"]].to_numpy().tolist() == [[1, 0], [0, 0]]
+    assert "G1: normal in every sample" in repr(result)
+    assert result.labels.fillna("none").tolist() == ["G0↓", "all normal", "all normal", "none"]

@@ -9,8 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import poe_nb as poe
+from poe_nb.plots.grid import strips_of
+from poe_nb.widgets.colours import CATEGORIES
 from poe_nb.widgets.profile_builder.annotations import likely_outcome
 from poe_nb.widgets.profile_builder.members import as_rules, carried
+from poe_nb.widgets.tracks import track
 
 from .planted import HOSTILE, planted_scores
 
@@ -183,10 +186,44 @@ def test_classes_come_back_with_their_gene(builder):
     assert list(builder.merged) == ["high", "new"]
 
 
-def test_the_survival_code_draws_curves_in_the_builders_colours(builder, scores):
-    builder.view, builder.merged = "survival", {"high": 8, "low": 4}
+def _colours(chart):
+    scale = chart.to_dict()["vconcat"][0]["layer"][0]["encoding"]["color"]["scale"]
+    return dict(zip(scale["domain"], scale["range"], strict=True))
+
+
+@pytest.mark.parametrize("by", ["class", "profile"])
+def test_the_survival_code_draws_curves_in_the_builders_colours(builder, scores, by):
+    # Not in the alphabet's order, with a class that has no sample, and with a named rest.
+    builder.view, builder.by, builder.rest = "survival", by, "bulk"
+    builder.merged = {"none": 1, "z": 8, "a": 4}
     setup, last = builder.code().rsplit("\n", 1)
     exec(setup, names := {"fit": scores})
-    scale = eval(last, names).to_dict()["vconcat"][0]["layer"][0]["encoding"]["color"]["scale"]
-    drawn = dict(zip(scale["domain"], scale["range"], strict=True))
+    drawn = _colours(eval(last, names))
     assert drawn == {curve["name"]: curve["colour"] for curve in builder._panel["curves"]}
+
+
+def test_a_class_has_one_colour_everywhere_and_no_annotation_has_it(builder, scores):
+    builder.merged, builder.rest = {"none": 1, "z": 8, "a": 4}, "bulk"
+    chips = {own["name"]: own["colour"] for own in builder._sheet["classes"] if own["samples"]}
+    survival = poe.kaplan_meier(scores, builder.classes, "months", "dead")
+    assert _colours(poe.plots.kaplan_meier(survival)) == chips
+    strip, beside = strips_of(scores, [builder.classes, "dead"], scores.samples.index[::-1])
+    assert {entry["label"]: entry["colour"] for entry in strip["legend"]} == chips
+    assert builder._panel["tracks"][0]["colours"] == strip["colours"][::-1]
+    assert beside["legend"][0]["colour"] == CATEGORIES[0]
+    assert not set(chips.values()) & set(CATEGORIES)
+    assert track(builder.classes == "z")["labels"][0] == "True"
+
+
+def test_the_annotation_view_counts_the_classes_as_its_code_does(builder, scores):
+    builder.view, builder.annotation, builder.merged = "annotation", "dead", {"z": 8, "none": 1}
+    assert builder._panel["classCounts"] == [[1, 4], [0, 0], [4, 11]]
+    setup, last = builder.code().rsplit("\n", 1)
+    exec(setup, names := {"fit": scores})
+    assert eval(last, names).counts.loc[["z", "other"]].to_numpy().tolist() == [[1, 4], [4, 11]]
+
+
+def test_the_csv_can_be_read_without_the_widget(builder):
+    assert builder._csv_text().splitlines()[0].endswith("all normal (5),SYM10↓ (4),SYM0↑ (8)")
+    builder.view, builder.annotation = "annotation", "dead"
+    assert builder._csv_text().splitlines()[0] == "profile,label,expected,samples,dead 0,dead 1"

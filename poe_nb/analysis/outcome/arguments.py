@@ -12,19 +12,15 @@ from poe_nb.analysis.profiles import Profiles
 from poe_nb.fitting.scores import Scores
 from poe_nb.study.summary import some
 
-_MOST_GROUPS = 100
+MOST_GROUPS = 100
 
 
 def groups_of(fit: Scores, by: Any) -> "pd.Series[Any]":
     """Each sample's most probable profile or class, or its annotation. NaN where unknown."""
-    if isinstance(by, Profiles):
-        by = by.best["label"].where(by.best["missing"] < len(by.genes)).rename("profile")
-    elif isinstance(by, Classes):
-        by = by.labels
-    groups = sample_annotation(fit, by)
-    if (size := groups.nunique()) > _MOST_GROUPS:
+    groups = sample_annotation(fit, by.labels if isinstance(by, Profiles | Classes) else by)
+    if (size := groups.nunique()) > MOST_GROUPS:
         raise ValueError(
-            f"There are {size:,} groups, and at most {_MOST_GROUPS} can be compared. Merge "
+            f"There are {size:,} groups, and at most {MOST_GROUPS} can be compared. Merge "
             "profiles into classes, or cut numbers into groups with pd.qcut."
         )
     return groups

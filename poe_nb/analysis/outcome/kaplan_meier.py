@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import chdtrc, ndtri
 
-from poe_nb.analysis.arguments import listed, require_scores
+from poe_nb.analysis.arguments import class_names, listed, require_scores
 from poe_nb.analysis.outcome.arguments import follow_up, groups_of
-from poe_nb.analysis.states import Floats
+from poe_nb.analysis.states import Floats, Rows
 from poe_nb.fitting.scores import Scores
 from poe_nb.study.summary import Summarised, counted, some
 
@@ -38,6 +39,7 @@ class Survival(Summarised):
         strata: The number of strata in the test.
         untested: The groups that are too small to be in the test.
         left_out: The number of samples without a group, a time or an event.
+        classes: If the groups are named classes, all their names, the rest last. Otherwise empty.
     """
 
     curves: pd.DataFrame
@@ -47,19 +49,23 @@ class Survival(Summarised):
     strata: int
     untested: list[Any]
     left_out: int
+    classes: list[str]
 
-    def _summary(self) -> tuple[str, dict[str, str]]:
+    def describe_test(self) -> str:
+        """The log-rank test's result in words; empty if there is no test."""
         chi_square, df, p = self.log_rank
         within = f", within {self.strata} strata" * (self.strata > 1)
+        return "" if np.isnan(p) else f"p = {p:.2g} (χ² = {chi_square:.3g}, {df} df{within})"
+
+    def _summary(self) -> tuple[str, dict[str, str]]:
         groups = {
             f"group {group}": f"{counted(samples, 'sample')}, {counted(events, 'event')}, median "
             + ("not reached" if np.isnan(median) else f"{median:.4g}")
             for group, samples, events, median in self.table.head(12).itertuples()
         }
         return f"Survival of {counted(len(self.table), 'group')}", groups | {
-            "log-rank": "none: it needs events while several tested groups are at risk"
-            if np.isnan(p)
-            else f"p = {p:.3g} (χ² = {chi_square:.3g}, {df} df{within})",
+            "log-rank": self.describe_test()
+            or "none: it needs events while several tested groups are at risk",
             "not tested": f"groups of under {LEAST_TESTED} samples: {some(self.untested)}"
             * bool(self.untested),
             "left out": f"{counted(self.left_out, 'sample')} without a group or an outcome"
@@ -84,7 +90,8 @@ def kaplan_meier(
         times: Where to count the numbers at risk. By default a few round times.
     """
     data = follow_up(require_scores(fit), time, event, strata)
-    codes, labels = pd.factorize(groups_of(fit, by).loc[data.index], sort=True)
+    groups = groups_of(fit, by)
+    codes, labels = pd.factorize(groups.loc[data.index], sort=True)
     data = data.assign(group=codes)[codes >= 0]
     if data.empty:
         raise ValueError("No sample has both a group and an outcome.")
@@ -99,7 +106,7 @@ def kaplan_meier(
     }
     stacked = pd.concat(curves, ignore_index=True)
     stacked.insert(0, "group", names.repeat([len(curve) for curve in curves]))
-    at_risk = [np.greater_equal.outer(p["time"].to_numpy(), marks).sum(axis=0) for p in parts]
+    at_risk = [_risk_table(part, marks)[0] for part in parts]
     small = np.array(columns["samples"]) < LEAST_TESTED
     return Survival(
         stacked,
@@ -109,26 +116,32 @@ def kaplan_meier(
         data["stratum"].nunique(),
         list(names[small]),
         len(fit.samples) - len(data),
+        class_names(groups),
     )
 
 
-def _curve(group: pd.DataFrame) -> pd.DataFrame:
-    from scipy.special import ndtri
-    from statsmodels.duration.survfunc import SurvfuncRight
+def _risk_table(data: pd.DataFrame, times: Floats) -> tuple[Rows, Rows]:
+    """The numbers at risk just before each of these times, and of events at it."""
+    own = np.sort(data["time"].to_numpy())
+    ends = np.sort(data["time"].to_numpy()[data["event"].to_numpy() == 1])
+    events = np.searchsorted(ends, times, side="right") - np.searchsorted(ends, times)
+    return len(own) - np.searchsorted(own, times), events
 
-    estimate = SurvfuncRight(group["time"].to_numpy(), group["event"].to_numpy())
-    seen = group.groupby("time")["event"].agg(["size", "sum"])
-    times, leaving, events = (np.r_[0, x] for x in (seen.index, seen["size"], seen["sum"]))
-    step = np.r_[0, np.searchsorted(estimate.surv_times, times[1:], side="right")]
-    survival, error = np.r_[1, estimate.surv_prob][step], np.r_[0, estimate.surv_prob_se][step]
+
+def _curve(group: pd.DataFrame) -> pd.DataFrame:
+    times, leaving = np.unique(group["time"].to_numpy(), return_counts=True)
+    at_risk, events = _risk_table(group, times)
+    at_risk, events, leaving = np.r_[len(group), at_risk], np.r_[0, events], np.r_[0, leaving]
+    survival = np.cumprod(1 - events / at_risk)
     # Greenwood's interval, taken on the log(−log) scale so that it stays between 0 and 1.
     with np.errstate(invalid="ignore", divide="ignore"):
-        power = np.exp(-ndtri(0.975) * error / (survival * np.log(survival)))
+        log_variance = np.cumsum(events / at_risk / (at_risk - events))
+        power = np.exp(-ndtri(0.975) * np.sqrt(log_variance) / np.log(survival))
     columns = {
-        "time": times.astype(float),
-        "at_risk": len(group) - np.cumsum(leaving) + leaving,
-        "events": events.astype(int),
-        "censored": (leaving - events).astype(int),
+        "time": np.r_[0.0, times],
+        "at_risk": at_risk,
+        "events": events,
+        "censored": leaving - events,
         "survival": survival,
         "low": survival**power,
         "high": survival ** (1 / power),
@@ -152,23 +165,22 @@ def _round_times(last: float) -> Floats:
 
 
 def _log_rank(data: pd.DataFrame) -> LogRank:
-    from scipy.stats import chi2
-    from statsmodels.duration.survfunc import survdiff
-
-    # A group that never shares a risk set with another holds no information, and would make
-    # the variance singular.
-    first_event = data["time"].where(data["event"] == 1).groupby(data["stratum"]).transform("min")
-    data = data[data["time"] >= first_event]
-    data = data[data.groupby("stratum")["group"].transform("nunique") > 1]
-    df = data["group"].nunique() - 1
-    if df < 1:
+    """Observed less expected events by group, against their hypergeometric covariance."""
+    size = data["group"].max() + 1 if len(data) else 0
+    excess, covariance = np.zeros(size), np.zeros((size, size))
+    for _, stratum in data.groupby("stratum"):
+        times = np.unique(stratum["time"][stratum["event"] == 1])
+        at_risk, events = np.zeros((2, size, len(times)))
+        for group, part in stratum.groupby("group"):
+            at_risk[group], events[group] = _risk_table(part, times)
+        n, d = at_risk.sum(axis=0), events.sum(axis=0)
+        share, weight = at_risk / n, d * (n - d) / np.maximum(n - 1, 1)
+        excess += events.sum(axis=1) - share @ d
+        covariance += np.diag(share @ weight) - (share * weight) @ share.T
+    # One direction is always empty, and so is that of a group that never shares a risk set.
+    variances, axes = np.linalg.eigh(covariance)
+    informative = variances > 1e-9 * max(variances.max(initial=0), 1)
+    if not (df := int(informative.sum())):
         return LogRank(np.nan, 0, np.nan)
-    try:
-        statistic, _ = survdiff(
-            *(data[name].to_numpy() for name in ("time", "event", "group")),
-            strata=data["stratum"].to_numpy(),
-        )
-    except np.linalg.LinAlgError:
-        return LogRank(np.nan, 0, np.nan)
-    # statsmodels takes 1 − cdf, which rounds a small p to 0.
-    return LogRank(float(statistic), df, float(chi2.sf(statistic, df)))
+    statistic = float(np.sum((excess @ axes[:, informative]) ** 2 / variances[informative]))
+    return LogRank(statistic, df, float(chdtrc(df, statistic)))

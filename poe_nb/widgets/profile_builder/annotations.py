@@ -27,8 +27,13 @@ def events(samples: pd.DataFrame) -> list[Hashable]:
     return [
         name
         for name, values in samples.items()
-        if values.notna().any() and values.dropna().isin([0, 1]).all()
+        if values.isin([1]).any() and values.dropna().isin([0, 1]).all()
     ]
+
+
+def suitable(samples: pd.DataFrame) -> dict[str, list[Hashable]]:
+    """For each of the builder's traits that names an annotation, those that it offers."""
+    return {"annotation": list(samples), "time": times(samples), "event": events(samples)}
 
 
 def likely_outcome(samples: pd.DataFrame) -> dict[str, Any]:

@@ -1,8 +1,9 @@
 """Classes as they were defined, so that removing a gene loses nothing for good."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
+from poe_nb.study.summary import some
 from poe_nb.widgets.profile_builder.members import carried
 
 Merged = dict[str, list[int]]
@@ -42,7 +43,25 @@ class Definitions:
             taken.update(found[name])
         return {name: found[name] for name in self._classes if found[name]}
 
-    def lacking(self, genes: list[Hashable]) -> dict[str, dict[Hashable, int]]:
+    def notice(
+        self, genes: list[Hashable], merged: Merged, label: Callable[[Hashable], str]
+    ) -> str:
+        """What became of the classes that need other genes than these."""
+        return " ".join(
+            f"Without {some(map(label, lacks))}, the class “{name}” "
+            + ("has other profiles." if name in merged else "is set aside.")
+            for name, lacks in self._lacking(genes).items()
+        )
+
+    def restored(self, genes: list[Hashable]) -> list[Hashable]:
+        """These genes, with those that the classes lack back in their places."""
+        places = {gene: at for own in self._lacking(genes).values() for gene, at in own.items()}
+        genes = list(genes)
+        for gene, place in sorted(places.items(), key=lambda item: item[1]):
+            genes.insert(place, gene)
+        return genes
+
+    def _lacking(self, genes: list[Hashable]) -> dict[str, dict[Hashable, int]]:
         """For each class that needs genes other than these, the place that each one had."""
         lacks = {
             name: {g: at for at, g in enumerate(own.genes) if g not in genes and own.needs(g)}

@@ -13,7 +13,7 @@ from poe_nb.widgets.raster import FULL
 _TOP, _ROW, _CELL, _PANEL, _CURVES, _MARGIN = 44, 18, 52, 480, 240, 12
 _INK = "#333"
 # Pillow's own font has no arrows or Greek.
-_PLAIN = str.maketrans({"↑": "+", "↓": "-", "–": "-", "\n": " "})
+_PLAIN = str.maketrans({"↑": "+", "↓": "-", "–": "-", "χ": "chi", "²": "2", "\n": " "})
 
 
 def draw_builder(sheet: dict[str, Any], panel: dict[str, Any], palette: str) -> Image.Image:

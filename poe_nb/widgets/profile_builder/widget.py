@@ -1,6 +1,7 @@
 """The profile builder's state."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -8,14 +9,13 @@ import traitlets
 
 from poe_nb.analysis.arguments import listed, require_scores, sample_annotation
 from poe_nb.analysis.classifier import Classifier
-from poe_nb.analysis.outcome.kaplan_meier import Survival, kaplan_meier
 from poe_nb.analysis.profiles import Profiles
 from poe_nb.fitting.scores import Scores
-from poe_nb.study.summary import counted, some
+from poe_nb.study.summary import counted
 from poe_nb.widgets.base import LOCK, answers
-from poe_nb.widgets.export import variable_name
 from poe_nb.widgets.labelled import LabelledWidget, Labels, derived
 from poe_nb.widgets.profile_builder import annotations, panels
+from poe_nb.widgets.profile_builder.contents import Contents
 from poe_nb.widgets.profile_builder.definitions import Definitions
 from poe_nb.widgets.profile_builder.picture import draw_builder
 from poe_nb.widgets.profile_builder.script import builder_script
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _ROLES = ("annotation", "time", "event")
+_SETTINGS = ("listing", "view", "by", *_ROLES)
 _NO_GENES = "Add a few genes. Each is under, normal or over in a sample, so three make 27 profiles."
 
 
@@ -80,9 +81,11 @@ class ProfileBuilder(LabelledWidget):
         self.classifier: Classifier | None = None
         self._adjusting = False
         self._definitions = Definitions()
-        self._given = getattr(fit, "study", fit).samples
-        first = next(iter(default_tracks(self._given) or self._given.columns), None)
-        traits = {"annotation": first, **annotations.likely_outcome(self._given), **traits}
+        self._contents: Contents | None = None
+        given = getattr(fit, "study", fit).samples
+        self._suitable = annotations.suitable(given)
+        first = next(iter(default_tracks(given) or given.columns), None)
+        traits = {"annotation": first, **annotations.likely_outcome(given), **traits}
         # These are checked against the genes, and so are set after them.
         later = {"genes": genes}
         later |= {key: traits.pop(key) for key in ("merged", "selected_profiles") if key in traits}
@@ -90,7 +93,7 @@ class ProfileBuilder(LabelledWidget):
         self.observe(self._change_genes, "genes")
         self.observe(self._define, "merged")
         self.observe(self._classify, ["merged", "rest"])
-        self.observe(self._show, ["listing", "page", "view", "by", *_ROLES])
+        self.observe(self._show, ["page", *_SETTINGS])
         self.observe(self._select_samples, "selected_profiles")
         self.observe(self._drop_stale_profiles, "selected_samples")
         try:
@@ -110,25 +113,18 @@ class ProfileBuilder(LabelledWidget):
         For "samples", a row a sample: its profile, class and probabilities. For "annotation",
         a row a profile: its counts. For "survival", the curves.
         """
-        if self.profiles is None:
-            return pd.DataFrame()
-        rows = self._listed(self.profiles)
-        if self.view == "survival":
-            return self._survival(self.profiles).curves.set_index("group")
-        if self.view == "annotation":
-            return pd.concat([rows, self._against(self.profiles).loc[rows.index]], axis=1)
-        whole = self.listing == "all"
-        values = (
-            self.profiles.probabilities if whole else self.profiles.probabilities_of(rows.index)
-        )
-        classes = [self.classes] if self.classifier and self.classes is not None else []
-        return pd.concat([self.profiles.best, *classes, values], axis=1).rename_axis("sample")
+        return self._contents.table() if self._contents else pd.DataFrame()
+
+    def _spreadsheet(self) -> pd.DataFrame:
+        return self._contents.spreadsheet() if self._contents else pd.DataFrame()
 
     def picture(self) -> "Image":
         return draw_builder(self._sheet, self._panel, str(self.palette))
 
     def code(self) -> str:
-        return builder_script(self, variable_name(self._scores, "fit"), self._in_quartiles())
+        if self._contents is None:
+            return "# Add a gene first: there are no profiles yet."
+        return builder_script(self._contents)
 
     # Checks on the traits
 
@@ -169,17 +165,23 @@ class ProfileBuilder(LabelledWidget):
 
     # From genes to profiles to classes
 
+    @contextmanager
+    def _adjustment(self) -> Iterator[None]:
+        """Traits set in here follow from another change, and are not the user's edits."""
+        self._adjusting = True
+        try:
+            yield
+        finally:
+            self._adjusting = False
+
     def _change_genes(self, _change: object) -> None:
         first = self.profiles is None
         self.profiles = Profiles(self._scores, self.genes) if self.genes else None
         with self.hold_sync():
-            self._adjusting = True
-            try:
+            with self._adjustment():
                 self.merged = self._definitions.among(self.genes)
                 self.selected_profiles = []
                 self.page = self.page if first else 0
-            finally:
-                self._adjusting = False
             self._classify()
 
     def _define(self, change: Any) -> None:
@@ -191,12 +193,9 @@ class ProfileBuilder(LabelledWidget):
         self._tell_of_lacking_genes()
 
     def _tell_of_lacking_genes(self) -> None:
-        sentences = []
-        for name, genes in self._definitions.lacking(self.genes).items():
-            labels = some(self._names["genes"][self._gene_ids.get_loc(gene)] for gene in genes)
-            fate = "has other profiles" if name in self.merged else "is set aside"
-            sentences.append(f"Without {labels}, the class “{name}” {fate}.")
-        self._notice = " ".join(sentences)
+        self._notice = self._definitions.notice(
+            self.genes, self.merged, lambda gene: self._names["genes"][self._gene_ids.get_loc(gene)]
+        )
 
     def _classify(self, _change: object = None) -> None:
         if self._adjusting:
@@ -204,16 +203,14 @@ class ProfileBuilder(LabelledWidget):
         self._tell_of_lacking_genes()
         self.classifier = None
         if self.profiles is None:
-            labels = pd.Series(index=self._sample_ids, dtype=object)
+            self._labels = pd.Series(index=self._sample_ids, dtype=object, name="class")
         elif self.merged:
             self.classifier = self.profiles.merge(self.merged, self.rest)
-            labels = self.classifier.apply(self._scores).labels
+            self._labels = self.classifier.apply(self._scores).labels
         else:
-            best = self.profiles.best
-            labels = best["label"].where(best["missing"] < len(self.genes))
-        self._class_sizes = labels.value_counts()
+            self._labels = self.profiles.labels.rename("class")
         self._show()
-        self.set_trait("classes", labels.rename("class"))
+        self.set_trait("classes", self._labels.copy())
 
     def _samples_of(self, numbers: list[int]) -> list[Hashable]:
         return self._sample_ids[self._required().best["profile"].isin(numbers)].tolist()
@@ -225,43 +222,8 @@ class ProfileBuilder(LabelledWidget):
     def _drop_stale_profiles(self, _change: object) -> None:
         chosen = self.selected_profiles
         if chosen and set(self.selected_samples) != set(self._samples_of(chosen)):
-            self._adjusting = True
-            try:
+            with self._adjustment():
                 self.selected_profiles = []
-            finally:
-                self._adjusting = False
-
-    # What is on screen
-
-    def _listed(self, profiles: Profiles) -> pd.DataFrame:
-        rows = panels.listed_profiles(profiles, str(self.listing))
-        if not self.merged:
-            return rows
-        owners = pd.Series(self.rest, rows.index)
-        for name, numbers in self.merged.items():
-            owners[rows.index.isin(numbers)] = name
-        return rows.assign(**{"class": owners})
-
-    def _in_quartiles(self) -> bool:
-        name = self.annotation
-        return name is not None and annotations.needs_quartiles(self._scores.samples[name])
-
-    def _against(self, profiles: Profiles) -> pd.DataFrame:
-        if self.annotation is None:
-            raise ValueError("Choose an annotation. Add some with poe.read(file, samples=...).")
-        groups = self._scores.samples[self.annotation]
-        cut = pd.qcut(groups, 4, duplicates="drop") if self._in_quartiles() else groups
-        return profiles.against(cut)
-
-    def _survival(self, profiles: Profiles) -> Survival:
-        if self.time is None or self.event is None:
-            raise ValueError(
-                "Survival needs two annotations: a follow-up time, and an event that is 1 where "
-                "it happened and 0 where the time is censored."
-            )
-        classifier = self.classifier if self.by == "class" else None
-        groups = classifier.apply(self._scores) if classifier else profiles
-        return kaplan_meier(self._scores, groups, self.time, self.event)
 
     def _show(self, _change: object = None) -> None:
         if self._adjusting:
@@ -269,58 +231,24 @@ class ProfileBuilder(LabelledWidget):
         with LOCK, self.hold_sync():
             self._offers = {role: self._offer(role) for role in _ROLES}
             if self.profiles is None:
-                self._sheet, self._panel = {}, {"kind": "message", "text": _NO_GENES}
-            else:
-                self._show_profiles(self.profiles)
+                self._contents, self._sheet, self._panel = None, {}, panels.message(_NO_GENES)
+                return
+            settings = {name: getattr(self, name) for name in _SETTINGS}
+            self._contents = Contents(
+                self._scores, self.profiles, self.classifier, self._labels, **settings
+            )
+            self._sheet, self._panel = panels.drawn(self._contents, self.page)
 
     def _offer(self, role: str) -> dict[str, Any]:
-        suitable = {"annotation": list, "time": annotations.times, "event": annotations.events}
-        names: Any = suitable[role](self._given)  # type: ignore[operator]
-        places = [self._annotation_names.get_loc(name) for name in names]
-        name = getattr(self, role)
-        chosen = -1 if name is None else self._annotation_names.get_loc(name)
-        return {"options": list(dict.fromkeys([*places, chosen])), "chosen": chosen}
-
-    def _show_profiles(self, profiles: Profiles) -> None:
-        rows = self._listed(profiles)
-        start = min(self.page, (len(rows) - 1) // panels.PAGE) * panels.PAGE
-        page = rows.iloc[start : start + panels.PAGE]
-        colours = panels.class_colours(self.classifier) if self.classifier else {}
-        self._sheet = {
-            "genes": profiles.genes["label"].tolist(),
-            "positions": self._gene_ids.get_indexer(profiles.genes.index).tolist(),
-            "rows": panels.rows_of(profiles, page),
-            "start": start,
-            "page": start // panels.PAGE,
-            "listed": len(rows),
-            "best": profiles.best["profile"].tolist(),
-            "classes": [
-                {
-                    "name": name,
-                    "colour": colour,
-                    "samples": int(self._class_sizes.get(name, 0)),
-                    "merged": name in self.merged,
-                }
-                for name, colour in colours.items()
-            ],
-        }
-        try:
-            if self.view == "survival":
-                own = colours if self.by == "class" else {}
-                self._panel = panels.survival_panel(self._survival(profiles), own, str(self.time))
-            elif self.view == "annotation":
-                title = f"Expected samples by {self.annotation}"
-                self._panel = panels.annotation_panel(self._against(profiles), page.index, title)
-            else:
-                order = panels.sample_order(profiles, rows)
-                self._panel = panels.samples_panel(profiles.probabilities_of(page.index), order)
-        except ValueError as error:
-            self._panel = {"kind": "message", "text": str(error)}
+        place, name = self._annotation_names.get_loc, getattr(self, role)
+        chosen = -1 if name is None else place(name)
+        options = dict.fromkeys([*map(place, self._suitable[role]), chosen])
+        return {"options": list(options), "chosen": chosen}
 
     def _release(self) -> None:
         self.unobserve_all()
-        self.profiles = self.classifier = None
-        del self._scores, self._given
+        self.profiles = self.classifier = self._contents = None
+        del self._scores
         super()._release()
 
     # What the browser may ask
@@ -334,12 +262,7 @@ class ProfileBuilder(LabelledWidget):
 
     @answers
     def _restore_genes(self) -> None:
-        lacking = self._definitions.lacking(self.genes).values()
-        places = {gene: place for own in lacking for gene, place in own.items()}
-        genes = list(self.genes)
-        for gene, place in sorted(places.items(), key=lambda item: item[1]):
-            genes.insert(place, gene)
-        self.genes = genes
+        self.genes = self._definitions.restored(self.genes)
 
     @answers
     def _accept_classes(self) -> None:

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import poe_nb as poe
 
@@ -59,3 +61,28 @@ def test_one_early_death_in_a_group_of_one_is_not_a_finding(trial):
     assert found.untested == ["alone"]
     assert "alone" in found.table.index
     assert found.log_rank == poe.kaplan_meier(trial, without, "t", "e").log_rank
+
+
+@settings(derandomize=True, max_examples=25, deadline=None)
+@given(st.integers(0, 10**6), st.integers(2, 4), st.integers(1, 3))
+def test_curves_and_test_agree_with_statsmodels(random_scores, seed, groups, strata):
+    from statsmodels.duration.survfunc import SurvfuncRight, survdiff
+
+    rng = np.random.default_rng(seed)
+    time, event, stratum = (rng.integers(0, size, 90) for size in (15, 2, strata))
+    group = np.arange(90) % groups
+    found = poe.kaplan_meier(random_scores(1, 90), group, time, event, strata=stratum)
+    statistic, p = survdiff(time, event, group, strata=stratum)
+    assert found.log_rank == pytest.approx((statistic, groups - 1, p))
+    theirs = SurvfuncRight(time[group == 0], event[group == 0])
+    assert np.allclose(
+        found.curves.query("group == 0 and events > 0")["survival"], theirs.surv_prob
+    )
+
+
+def test_a_group_that_leaves_before_any_event_adds_no_degree_of_freedom(trial):
+    early = trial.samples["g"] == "z"
+    time, event = trial.samples["t"].mask(early, 1), trial.samples["e"].mask(early, 0)
+    without = poe.kaplan_meier(trial, trial.samples["g"].mask(early), time, event)
+    assert without.log_rank.df == 1
+    assert poe.kaplan_meier(trial, "g", time, event).log_rank == pytest.approx(without.log_rank)

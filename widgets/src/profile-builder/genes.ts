@@ -2,6 +2,7 @@ import { button } from "../shared/controls";
 import { fill, h } from "../shared/dom";
 import { geneSearch } from "../shared/search";
 import type { Shell } from "../shared/shell";
+import { counted, whole } from "../shared/text";
 import { type State, sheetOf } from "./state";
 
 /** A small button that shows a sign, and is called by its label. */
@@ -27,9 +28,12 @@ export function geneBar(shell: Shell<State>): HTMLElement {
   let listed = "";
 
   const chip = (gene: number, name: string, index: number, count: number) => {
+    const [under, over] = sheetOf(kernel).called[index];
+    const calls = `under in ${counted(under, "sample")}, over in ${whole(over)}`;
     const pick = button(name, () => kernel.set({ selected_genes: [gene] }), {
-      title: `${kernel.get("_names").geneIds[gene]}: click to select, drag to move`,
+      title: `${kernel.get("_names").geneIds[gene]}: ${calls}. Click to select, drag to move.`,
     });
+    if (under + over === 0) pick.append(h("span.poe-quiet", {}, "never called"));
     const earlier = sign("‹", `Move ${name} earlier`, () => place(gene, (index || count) - 1));
     const later = sign("›", `Move ${name} later`, () => place(gene, (index + 1) % count));
     const remove = sign("×", `Remove ${name}`, () => place(gene, null));

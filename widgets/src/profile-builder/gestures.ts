@@ -39,7 +39,7 @@ export function followGestures(view: View, name: () => void): void {
       cell = [
         { label: "Sample", value: kernel.get("_names").samples[sample] },
         { label: "Probability", value: (level / FULL).toFixed(2) },
-        ...kernel.get("_tracks").map(({ name, labels, colours }) => ({
+        ...[...panel.tracks, ...kernel.get("_tracks")].map(({ name, labels, colours }) => ({
           label: name,
           value: labels[sample],
           colour: colours[sample],

@@ -6,6 +6,8 @@ export const MARGIN = 12;
 export const RISK_STEP = 17;
 export const CURVES_HEIGHT = 220;
 export const LEGEND_STEP = 17;
+/** From the last profile down to the first class, in the annotation’s panel. */
+export const CLASSES_TOP = 54;
 const CELL = 52;
 const LEAST_UPRIGHT_CELL = 38;
 
@@ -32,7 +34,7 @@ export function layOut(width: number, sheet: Sheet, panel: Panel, tracks: number
   const fitting = Math.min(Math.max(CELL, name), room);
   const turned = fitting < (long ? name : LEAST_UPRIGHT_CELL);
   const cell = turned ? Math.max(Math.min(fitting, 24), 12) : fitting;
-  const strips = panel.kind === "samples" ? tracks : 0;
+  const strips = panel.kind === "samples" ? tracks + panel.tracks.length : 0;
   const top = Math.max(turned ? Math.max(name + 14, 84) : 50, 38 + strips * TRACK_STEP);
   const states = MARGIN + 32 + 6.5 * String(3 ** genes).length;
   const counts = states + genes * cell + 8;
@@ -40,7 +42,9 @@ export function layOut(width: number, sheet: Sheet, panel: Panel, tracks: number
   const letters = Math.max(...sheet.classes.map(({ name }) => name.length), 5);
   const right = classes + (sheet.classes.length ? Math.min(26 + 7 * letters, width * 0.17) : 0);
   const height = sheet.rows.length * step;
-  const below = { samples: 32 + strips * LEGEND_STEP, annotation: 32, survival: 0, message: 0 };
+  const classRows = panel.kind === "annotation" ? panel.classCounts.length : 0;
+  const annotation = classRows ? CLASSES_TOP + classRows * step + MARGIN : 32;
+  const below = { samples: 32 + strips * LEGEND_STEP, annotation, survival: 0, message: 0 };
   const curves =
     panel.kind === "survival" ? top + CURVES_HEIGHT + 56 + panel.curves.length * RISK_STEP : 0;
   return {

@@ -5,8 +5,8 @@ import { Palette, ramp } from "../shared/palette";
 import type { Box, Surface } from "../shared/surface";
 import { counted, whole } from "../shared/text";
 import { drawTracks, TRACK_STEP, type Track } from "../shared/tracks";
-import { type Layout, LEGEND_STEP } from "./layout";
-import type { AnnotationPanel, SamplesPanel, Shades } from "./state";
+import { CLASSES_TOP, type Layout, LEGEND_STEP } from "./layout";
+import type { AnnotationPanel, SamplesPanel, Shades, Sheet } from "./state";
 
 const TITLE_Y = 18;
 
@@ -90,12 +90,18 @@ function drawTrackKey(surface: Surface, { x: left, y, width }: Box, track: Track
   }
 }
 
-/** Expected counts, shaded by their share of the annotation's group. */
-export function drawAnnotation(surface: Surface, layout: Layout, panel: AnnotationPanel): void {
+/** Expected counts, shaded by their share of the annotation's group, over the classes' counts. */
+export function drawAnnotation(
+  surface: Surface,
+  layout: Layout,
+  panel: AnnotationPanel,
+  sheet: Sheet,
+): void {
   const { panel: box, step } = layout;
   const { muted, ink, paper } = surface.theme;
   const width = box.width / panel.groups.length;
   const colourAt = ramp(shades(surface, panel));
+  const classesTop = box.y + box.height + CLASSES_TOP;
   const roomy = width > 7 * String(Math.round(max(panel.totals) ?? 0)).length + 16;
   surface.text(panel.title, box.x, TITLE_Y, { bold: true, room: box.width });
   panel.groups.forEach((group, column) => {
@@ -105,16 +111,28 @@ export function drawAnnotation(surface: Surface, layout: Layout, panel: Annotati
     const sized = `${group} (${whole(total)})`;
     const name = surface.measure(sized, { size: 10 }) < centred.room ? sized : group;
     surface.text(name, x + width / 2, box.y - 11, { ...centred, size: 10 });
-    panel.counts.forEach((counts, row) => {
-      const [count, y] = [counts[column], box.y + row * step];
-      const share = count / total;
-      surface.rect({ x: x + 1, y: y + 1, width: width - 2, height: step - 2 }, colourAt(share));
-      const text = count.toFixed(roomy ? 1 : 0);
-      const colour = share > 0.62 ? paper : count < 0.5 ? muted : ink;
-      if (Number(text)) surface.text(text, x + width / 2, y + step / 2, { ...centred, colour });
-    });
+    const cells = (rows: number[][], top: number, digits: number) => {
+      rows.forEach((counts, row) => {
+        const [count, y] = [counts[column], top + row * step];
+        const share = count / total;
+        surface.rect({ x: x + 1, y: y + 1, width: width - 2, height: step - 2 }, colourAt(share));
+        const text = count.toFixed(digits);
+        const colour = share > 0.62 ? paper : count < 0.5 ? muted : ink;
+        if (Number(text)) surface.text(text, x + width / 2, y + step / 2, { ...centred, colour });
+      });
+    };
+    cells(panel.counts, box.y, roomy ? 1 : 0);
+    cells(panel.classCounts, classesTop, 0);
   });
   drawKey(surface, box, panel, "Share of the column: 0", "100%");
+  if (!panel.classCounts.length) return;
+  const title = "Samples by their most probable class";
+  surface.text(title, box.x, classesTop - 11, { bold: true, room: box.width });
+  sheet.classes.forEach(({ name, colour }, row) => {
+    const y = classesTop + (row + 0.5) * step;
+    surface.rect({ x: box.x - 16, y: y - 4, width: 8, height: 8 }, colour);
+    surface.text(name, box.x - 22, y, { align: "end", room: box.x - 34 });
+  });
 }
 
 export function drawMessage(surface: Surface, box: Box, message: string): void {

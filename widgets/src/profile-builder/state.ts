@@ -1,5 +1,6 @@
 import type { Packed } from "../shared/matrix";
 import type { LabelledState } from "../shared/state";
+import type { Track } from "../shared/tracks";
 
 export interface Row {
   profile: number;
@@ -14,6 +15,8 @@ export interface Row {
 export interface Sheet {
   genes: string[];
   positions: number[];
+  /** For each gene, the numbers of samples in which it is under and over. */
+  called: [number, number][];
   rows: Row[];
   start: number;
   page: number;
@@ -28,6 +31,8 @@ export type Shades = Record<"light" | "dark", string[]>;
 export interface SamplesPanel extends Packed {
   kind: "samples";
   order: number[];
+  /** The classes, if there are any. They go above the annotations. */
+  tracks: Track[];
   shades: Shades;
 }
 
@@ -37,6 +42,8 @@ export interface AnnotationPanel {
   groups: string[];
   totals: number[];
   counts: number[][];
+  /** Samples by their most probable class, in the order of the sheet’s classes. */
+  classCounts: number[][];
   shades: Shades;
 }
 
@@ -76,7 +83,7 @@ export interface State extends LabelledState {
   _offers: Record<Role, { options: number[]; chosen: number }>;
 }
 
-const EMPTY = { genes: [], positions: [], rows: [], best: [], classes: [] };
+const EMPTY = { genes: [], positions: [], called: [], rows: [], best: [], classes: [] };
 
 export function sheetOf(kernel: { get(key: "_sheet"): Partial<Sheet> }): Sheet {
   return { ...EMPTY, start: 0, page: 0, listed: 0, ...kernel.get("_sheet") };

@@ -51,8 +51,8 @@ export class View {
       boxes: onScreen,
     });
     if (panel.kind === "samples") {
-      drawSamples(surface, layout, panel, kernel.get("_tracks"), samples);
-    } else if (panel.kind === "annotation") drawAnnotation(surface, layout, panel);
+      drawSamples(surface, layout, panel, [...panel.tracks, ...kernel.get("_tracks")], samples);
+    } else if (panel.kind === "annotation") drawAnnotation(surface, layout, panel, sheet);
     else if (panel.kind === "survival") drawSurvival(surface, layout.panel, panel);
     else if (panel.kind === "message") drawMessage(surface, layout.panel, panel.text);
     if (onScreen && this.cursor !== undefined && this.cursor < sheet.rows.length) {
