@@ -9,8 +9,8 @@ import anywidget
 import pandas as pd
 
 from poe_nb.widgets.export import one_cell, spreadsheet_text
-from poe_nb.widgets.lifetime import LOCK as LOCK
 from poe_nb.widgets.lifetime import note_made, note_shown
+from poe_nb.widgets.lock import LOCK as LOCK
 
 if TYPE_CHECKING:
     from PIL.Image import Image

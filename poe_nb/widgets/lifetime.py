@@ -6,7 +6,6 @@ widget stays for as long as a cell shows it or the user's code can reach it.
 
 import gc
 import re
-import threading
 import weakref
 from functools import cache
 from typing import Any
@@ -14,9 +13,7 @@ from typing import Any
 from IPython import get_ipython
 from ipywidgets.widgets.widget import _instances as registry
 
-LOCK = threading.RLock()
-"""Guards the state of all widgets, which cells, comm subshells and watchers change from their
-own threads. There is only one, so that linked widgets cannot deadlock."""
+from poe_nb.widgets.lock import LOCK
 
 _ours: weakref.WeakSet[Any] = weakref.WeakSet()
 _shown: dict[tuple[str | None, str | None], list[Any]] = {}
