@@ -16,7 +16,7 @@ from poe_nb.analysis.arguments import (
     sample_annotation,
 )
 from poe_nb.analysis.permutation import explained_squares, permutation_p_values
-from poe_nb.analysis.states import Floats, observed_mean
+from poe_nb.analysis.states import Floats, Rows, blocks, observed_mean, poe_of
 from poe_nb.fitting.scores import Scores
 from poe_nb.study.genes import gene_labels
 from poe_nb.study.summary import Summarised, counted, some
@@ -82,19 +82,12 @@ def associate(
         raise ValueError("`fdr` must be above 0; 0.05 is usual.")
     rows, absent = matching_rows(fit, genes)
     design, groups = _design(values.dropna())
-    poe = fit.poe.to_numpy(np.float32)[np.ix_(rows, np.flatnonzero(values.notna()))]
-    missing = np.isnan(poe)
-    centred = np.where(missing, 0, poe - observed_mean(poe)[:, None]).astype(np.float32)
-    present = (~missing).astype(np.float32) if missing.any() else None
-    # A gene with one value throughout cannot be tested, and must not count against the others.
-    tested = np.fmax.reduce(poe, axis=1) - np.fmin.reduce(poe, axis=1) > 1e-6
+    centred, present, tested = _centred(fit, rows, np.flatnonzero(values.notna()))
 
     p, q = np.full((2, len(rows)), np.nan)
-    p[tested] = permutation_p_values(
-        centred[tested], None if present is None else present[tested], design, fdr, seed
-    )
+    p[tested] = permutation_p_values(centred, present, design, fdr, seed)
     q[tested] = false_discovery_control(p[tested])
-    effects = _effects(centred, present, design, groups).where(pd.Series(tested), axis=0)
+    effects = _effects(centred, present, design, groups).set_axis(tested).reindex(range(len(rows)))
     table = described(fit, rows).assign(
         **{str(name): column.to_numpy() for name, column in effects.items()},
         p=p,
@@ -110,6 +103,23 @@ def associate(
         absent,
         [] if groups is None else groups[design.sum(axis=0) < _FEW].tolist(),
     )
+
+
+def _centred(fit: Scores, rows: Rows, samples: Rows) -> tuple[Floats, Floats | None, Rows]:
+    """POE as `explained_squares` takes it, of the genes to test, and which of `rows` those are."""
+    centred = np.empty((len(rows), len(samples)), np.float32)
+    present = np.empty(centred.shape, bool)
+    tested: list[int] = []
+    for block in blocks(*centred.shape):
+        poe = poe_of(fit, rows[block]).take(samples, axis=1).astype(np.float32)
+        # A gene with one value throughout cannot be tested, and must not count against the others.
+        varied = np.flatnonzero(np.fmax.reduce(poe, axis=1) - np.fmin.reduce(poe, axis=1) > 1e-6)
+        poe, room = poe[varied], slice(len(tested), len(tested) + len(varied))
+        present[room] = ~np.isnan(poe)
+        centred[room] = np.where(present[room], poe - observed_mean(poe)[:, None], 0)
+        tested += (block.start + varied).tolist()
+    centred, present = centred[: len(tested)], present[: len(tested)]
+    return centred, None if present.all() else present.astype(np.float32), np.array(tested, np.intp)
 
 
 def _design(values: "pd.Series[Any]") -> tuple[Floats, np.ndarray | None]:
@@ -133,15 +143,20 @@ def _effects(
 ) -> pd.DataFrame:
     parts = explained_squares(centred, present, design)
     top = parts.argmax(axis=1)
-    sums = (centred @ design)[np.arange(len(top)), top]
+    at_top = np.arange(len(top)), top
+    sums = (centred @ design)[at_top]
     with np.errstate(invalid="ignore", divide="ignore"):
-        explained = np.minimum(parts.sum(axis=1) / (centred**2).sum(axis=1), 1)
+        explained = np.minimum(parts.sum(axis=1) / np.vecdot(centred, centred), 1)
         if groups is None:
             return pd.DataFrame(
                 {"explained": explained, "group": None, "effect": np.sign(sums) * explained**0.5}
             )
-        counted_in = np.ones_like(centred) if present is None else present
-        inside = (counted_in * design.T[top]).sum(axis=1)
-        outside = counted_in.sum(axis=1) - inside
+        sizes = (
+            np.broadcast_to(design.sum(axis=0), parts.shape)
+            if present is None
+            else present @ design
+        )
+        inside = sizes[at_top]
+        outside = sizes.sum(axis=1) - inside
         effect = np.where(outside > 0, sums / inside + sums / outside, np.nan)
     return pd.DataFrame({"explained": explained, "group": groups[top], "effect": effect})

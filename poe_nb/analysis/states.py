@@ -26,6 +26,12 @@ def state_probabilities(scores: Scores, rows: Rows | slice) -> Floats:
     return states
 
 
+def poe_of(scores: Scores, rows: Rows | slice) -> Floats:
+    """These rows of `scores.poe`, which would compute them all."""
+    poe: Floats = scores.p_over.to_numpy()[rows] - scores.p_under.to_numpy()[rows]
+    return poe
+
+
 def observed_mean(values: Floats) -> Floats:
     """The mean over the last axis without its NaNs; NaN, and no warning, where all are NaN."""
     missing = np.isnan(values)

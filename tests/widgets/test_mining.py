@@ -105,3 +105,9 @@ def test_it_links_to_a_gene_view_and_closing_frees_the_fit():
     view.close()
     gc.collect()
     assert held() is None
+
+
+def test_sets_are_not_drawn_on_another_fit():
+    found = poe.mine(poe.simulate(100, 30).truth)
+    with pytest.raises(ValueError, match="another fit"):
+        poe.draw_sets(poe.simulate(9, 30).truth, found)

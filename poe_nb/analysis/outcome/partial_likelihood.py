@@ -73,7 +73,8 @@ class RiskSets:
         ones = counted.astype(np.float64)
         earlier = ones.cumsum(axis=1) - ones
         earlier -= earlier.take(self._first_of_tie[self._tie], axis=1)
-        return earlier / np.maximum(self._over_ties(ones), 1)
+        share: Floats = earlier / np.maximum(self._over_ties(ones), 1)
+        return share
 
     def _derivatives(
         self, slope: Floats, values: Floats, present: NDArray[np.bool_], gone: Floats

@@ -7,6 +7,7 @@ import pandas as pd
 from PIL import Image, ImageDraw
 
 from poe_nb.analysis.gene_fit import GeneFit
+from poe_nb.analysis.states import Floats
 from poe_nb.widgets.picture import Sheet, light_stops, strips_for
 
 _LEFT, _TOP, _WIDTH, _LEGEND = 96, 36, 600, 190
@@ -57,8 +58,7 @@ def draw_gene(
 
     for row, row_colours in enumerate(colours):
         panel = _Panel(fitted, _RUG - 4, 0, 1)
-        for value, colour in zip(samples["value"], row_colours, strict=True):
-            panel.line([value, value], [0, 1], colour)
+        panel.rug(samples["value"], row_colours)
         sheet.image.paste(panel.shrunk(), (_LEFT, rug_top + row * _RUG))
     for row, strip in enumerate(strips):
         sheet.text(12, rug_top + row * _RUG + 6, strip["name"])
@@ -99,21 +99,34 @@ class _Panel:
         self._stretch = (np.array(self._image.size) - _FINE) / span
         self.pen = ImageDraw.Draw(self._image)
 
+    def _pixels(self, x: Any, y: Any) -> Floats:
+        pixels: Floats = (np.column_stack([x, y]) - self._corner) * self._stretch
+        return pixels
+
     def points(self, x: Any, y: Any) -> list[float]:
         """Pixels as Pillow takes them, without the missing ones."""
-        pixels = (np.column_stack([x, y]) - self._corner) * self._stretch
+        pixels = self._pixels(x, y)
         return list(pixels[np.isfinite(pixels).all(axis=1)].ravel())
+
+    def _marks(self, x: Any, y: Any, colours: list[str]) -> dict[tuple[int, ...], str]:
+        """The colour on top at each pixel that has a mark. Large studies put many on one."""
+        pixels = self._pixels(x, y)
+        known = np.flatnonzero(np.isfinite(pixels).all(axis=1))
+        spots = pixels[known].astype(int).tolist()
+        return {tuple(spot): colours[at] for at, spot in zip(known, spots, strict=True)}
 
     def line(self, x: Any, y: Any, colour: str, width: int = 1) -> None:
         if points := self.points(x, y):
             self.pen.line(points, colour, width * _FINE)
 
     def dots(self, x: Any, y: Any, colours: list[str]) -> None:
-        for across, up, colour in zip(x, y, colours, strict=True):
-            if point := self.points([across], [up]):
-                self.pen.ellipse(
-                    [at + 2.5 * _FINE * way for way in (-1, 1) for at in point], colour
-                )
+        radius = 2.5 * _FINE
+        for spot, colour in self._marks(x, y, colours).items():
+            self.pen.ellipse([at + radius * way for way in (-1, 1) for at in spot], colour)
+
+    def rug(self, x: Any, colours: list[str]) -> None:
+        for (across, bottom), colour in self._marks(x, np.zeros(len(x)), colours).items():
+            self.pen.line([across, bottom, across, 0], colour, _FINE)
 
     def shrunk(self) -> Image.Image:
         return self._image.reduce(_FINE)

@@ -105,7 +105,7 @@ class Source:
             under, over = now[0][0, sample], now[1][0, sample]
         elif self.run is None and self.scores is not None:
             alone = _one_cell(self.scores, gene, sample)
-            under, over = alone.p_under.iat[0, 0], alone.p_over.iat[0, 0]
+            under, over = alone.p_under.to_numpy().item(), alone.p_over.to_numpy().item()
             facts["denoised"] = alone.denoised.iat[0, 0]
         facts |= {"under": under, "normal": np.maximum(1 - under - over, 0), "over": over}
         return {name: float(value) for name, value in facts.items() if np.isfinite(value)}

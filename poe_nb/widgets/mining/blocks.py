@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from poe_nb.analysis.gene_sets import GeneSets
+from poe_nb.analysis.states import poe_of
 from poe_nb.fitting.scores import Scores
 from poe_nb.widgets.raster import packed
 
@@ -16,8 +17,7 @@ def blocks_of(scores: Scores, found: GeneSets, shared_order: bool) -> list[dict[
     """One block a set. Genes and samples are positions in the study."""
     table, settings = found.table, found.settings
     rows = scores.genes.index.get_indexer(pd.Index(table["gene"]))
-    # Only these rows are needed, and `scores.poe` would compute them all.
-    poe = scores.p_over.to_numpy()[rows] - scores.p_under.to_numpy()[rows]
+    poe = poe_of(scores, rows)
     measures = np.column_stack([table[name] for name in _MEASURES]).astype(object)
     measures[pd.isna(measures)] = None
     numbers, descriptions = table["set"].to_numpy(), table["description"].to_numpy()

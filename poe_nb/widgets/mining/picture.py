@@ -6,6 +6,7 @@ from PIL import Image
 
 from poe_nb.analysis.arguments import require_scores
 from poe_nb.analysis.gene_sets import GeneSets
+from poe_nb.analysis.states import poe_of
 from poe_nb.fitting.scores import Scores
 from poe_nb.widgets.picture import Sheet, light_stops, matrix_pixels, strip_pixels, strips_for
 
@@ -43,6 +44,7 @@ def draw_sets(
         sheet.text(_GAP, y, "No gene is coherent enough to seed a set.", 60)
     for number, facts in enumerate(found.sets.to_dict("records"), 1):
         order = found.sample_order(None if shared_order else number)
+        columns = samples.get_indexer(order)
         title = f"Set {number}: {facts['under']:.0%} under, {facts['over']:.0%} over"
         sheet.text(_LEFT, y, title, 60)
         y += _LINE - 3
@@ -53,7 +55,10 @@ def draw_sets(
         for column, name in enumerate(_MEASURES):
             sheet.text(right + column * _COLUMN, y - 8, name)
         genes = found.table[found.table["set"] == number]
-        values = fit.poe.loc[genes["gene"], order].to_numpy(np.float32)
+        rows = fit.genes.index.get_indexer(pd.Index(genes["gene"]))
+        if (rows < 0).any() or (columns < 0).any():
+            raise ValueError("`found` was mined from another fit. Use poe.mine(fit).")
+        values = poe_of(fit, rows).take(columns, axis=1).astype(np.float32)
         sheet.paste(matrix_pixels(values, _WIDTH, stops), _LEFT, y, _WIDTH, len(genes) * _LINE)
         for gene in genes.to_dict("records"):
             sheet.text(_GAP, y + 6, gene["symbol"] or str(gene["gene"]))
