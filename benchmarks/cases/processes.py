@@ -9,7 +9,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from cases.report import Report, Usage, against, measured
-from cases.studies import Subject
+from cases.studies import GENOME_CELLS, Subject
 from fit import BASELINE_EXPONENTIALS, exponential_seconds
 
 import poe_nb as poe
@@ -63,6 +63,9 @@ def run_fit(report: Report, subject: Subject, plain_seconds: dict[str, float]) -
 
 def run_fit_command(report: Report, subject: Subject) -> None:
     """Few sweeps, since this is about all that the command adds to the fit."""
+    if subject.cells > GENOME_CELLS and subject.kind != "plain":
+        report.row(FIT_COMMAND, None, note="left out: the fit's start would take most of its time")
+        return
     with tempfile.TemporaryDirectory() as folder:
         files = [subject.csv_file(), "-o", Path(folder) / "fit.h5ad"]
         command = subprocess.Popen([*_COMMAND, "fit", *files, "--sweeps", "10", "--quiet"])

@@ -79,7 +79,7 @@ class Screen:
                 with report.case(widget.code):
                     self._open(widget, subject)
                     self._make(gestures)
-        if subject.size == "large":
+        if subject.size == "large" and subject.kind == "plain":
             self._slide_beside_a_fit()
         if subject.size == "genome" and subject.kind == "plain" and report.wants(WATCHED):
             with report.case(WATCHED):
@@ -108,8 +108,8 @@ class Screen:
         theirs = None
         if "merged" in widget.code:
             self._notebook.run("merged = poe.combine(halves(fit))")
-        # plotly sends every value, which the page does not survive at the larger sizes.
-        if "Heatmap" in widget.code and subject.cells <= GENOME_CELLS:
+        # plotly sends every value, which is hundreds of megabytes at the larger sizes.
+        if "Heatmap" in widget.code and subject.cells <= GENOME_CELLS and subject.kind == "plain":
             imshow = "__import__('plotly.express').express.imshow(fit.poe, aspect='auto')"
             theirs = self._show_warm(imshow, ".heatmaplayer image")[0]
         seconds, megabytes = self._show_warm(widget.code, widget.ready)

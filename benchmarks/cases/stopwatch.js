@@ -2,7 +2,7 @@
 () => {
   const frame = () => new Promise(requestAnimationFrame);
   const unanswered = new Set();
-  let [began, drawn] = [0, 0];
+  let [began, drawn, answered] = [0, 0, 0];
   window.paints = 0;
 
   // A gesture's clock starts at its last event: the release of a drag, or the Enter of a search.
@@ -19,14 +19,22 @@
   });
 
   new MutationObserver((changes) => {
-    const ours = changes.filter(({ target }) => target.closest?.(".poe"));
+    // A slider whose answer changes nothing has kept the user waiting all the same.
+    const isAnswer = ({ attributeName }) => attributeName === "aria-busy";
+    const inside = changes.filter(({ target }) => target.closest?.(".poe"));
+    if (inside.some(isAnswer)) answered = performance.now();
+    const ours = inside.filter((change) => !isAnswer(change));
     const canvases = ours.filter(({ type }) => type === "attributes").map(({ target }) => target);
     // Reading a pixel back makes the browser finish its drawing within the time that is measured.
     for (const canvas of canvases) canvas.getContext("2d").getImageData(0, 0, 1, 1);
     window.paints += canvases.length;
     if (canvases.length) drawn = performance.now();
     else if (ours.length) frame().then(() => (drawn = performance.now()));
-  }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-painted"] });
+  }).observe(document.body, {
+    subtree: true,
+    childList: true,
+    attributeFilter: ["data-painted", "aria-busy"],
+  });
 
   /** Seconds to the last change on screen, once Python has answered. Null if nothing changed. */
   window.gestureSeconds = async () => {
@@ -37,7 +45,7 @@
     }
     const alert = document.querySelector(".poe > .poe-alert:not([hidden])");
     if (alert) throw new Error(alert.textContent);
-    return drawn > began ? (drawn - began) / 1000 : null;
+    return drawn > began ? (Math.max(drawn, answered) - began) / 1000 : null;
   };
 
   window.cellSeconds = async (selector) => {
