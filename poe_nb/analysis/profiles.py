@@ -130,7 +130,11 @@ class Profiles(Summarised):
         numbers: list[int] = []
         last = len(self._numbers)
         # A tuple such as (1, 1) looks like states, and must not pass for profile numbers.
-        for item in [profiles] if isinstance(profiles, Mapping | tuple) else listed(profiles):
+        items: list[Any] = [profiles] if isinstance(profiles, Mapping | tuple) else listed(profiles)
+        # A class of twelve genes can hold a hundred thousand numbers, too many to check in a loop.
+        if set(map(type, items)) == {int} and min(items) >= 1 and max(items) <= last:
+            return list(dict.fromkeys(items))
+        for item in items:
             if isinstance(item, (int, np.integer)) and 1 <= item <= last:
                 numbers.append(int(item))
             elif isinstance(item, Mapping):

@@ -58,8 +58,9 @@ def test_survival_exports_a_second_view_and_a_reload(notebook):
     widget.get_by_label("Time").select_option(label="age")
     notebook.until("b._panel['kind'] == 'survival'")
     texts = list(ElementTree.fromstring(notebook.export(widget, "SVG")).itertext())
-    p = notebook.value("poe.kaplan_meier(scores, b.classes, 'age', 'alpha').log_rank.p")
-    assert {f"Log-rank p = {p:.2g}", "At risk", "=1+1", "15"} <= set(texts)
+    chi, df, p = notebook.value("poe.kaplan_meier(scores, b.classes, 'age', 'alpha').log_rank")
+    title = f"Log-rank p = {p:.2g} (χ² = {chi:.3g}, {df} df)"
+    assert {title, "At risk", "=1+1", "15"} <= set(texts)
     assert Image.open(io.BytesIO(notebook.export(widget, "PNG"))).width > 2000
 
     before = pixels(widget)
