@@ -12,6 +12,10 @@ def test_from_a_shipped_study_to_a_linked_workspace(notebook):
         timeout=FIT_MS
     )
     expect(workspace.locator(".poe")).to_have_count(5)
+    # Notebook 7 does this by itself to any tall output.
+    notebook.command("notebook:enable-output-scrolling")
+    scrolled = notebook.page.locator(".jp-mod-outputsScrolled .jp-Cell-outputArea")
+    assert scrolled.bounding_box()["height"] >= workspace.bounding_box()["height"]
 
     workspace.locator(".poe-part-builder canvas").press("Space")
     commonest = notebook.value("int(e.builder.profiles.table['samples'].max())")

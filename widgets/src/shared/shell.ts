@@ -4,6 +4,7 @@ import { download, h } from "./dom";
 import type { Figure } from "./figure";
 import { GONE, Kernel } from "./kernel";
 import "./shared.css";
+import "./shell.css";
 
 const SLOW_MS = 1500;
 const WAITING = "Waiting for Python. If a cell is running, this will happen when it ends.";
