@@ -49,6 +49,7 @@ class Screen:
     def __init__(self, notebook: Any, report: Report) -> None:
         self._notebook, self._page, self._report = notebook, notebook.page, report
         self._shown: set[str] = set()
+        self._slowest: dict[str, float] = {}
         notebook.run(_SETUP)
         self._kernel = notebook.value("os.getpid()")
         self._page.evaluate((_HERE / "stopwatch.js").read_text("utf-8"))
@@ -69,6 +70,7 @@ class Screen:
 
     def run(self, subject: Subject) -> None:
         report = self._report
+        self._slowest.clear()
         self._empty()
         self._notebook.run(
             f"merged = None; fit = poe.load({str(subject.fit_file)!r}); genes = varied_genes(fit)"
@@ -134,6 +136,9 @@ class Screen:
                     raise RuntimeError(f"Move {times.index(None) + 1} changed nothing on screen.")
                 if name in wanted:
                     note = ", ".join(f"{1000 * time:,.0f}" for time in times) * (len(times) > 1)
+                    self._slowest[name] = max(times)
+                    if idle := BUSY in name and self._slowest.get(name.replace(BUSY, "MiningPlot")):
+                        note += f"; {against(max(times), idle, 'the same without a fit')}"
                     limits = {f"{1000 * _GESTURE_SECONDS:.0f} ms": max(times) <= _GESTURE_SECONDS}
                     self._report.row(f"  {name}", max(times), "", note, limits)
             wanted = [other for other in wanted if other != name]

@@ -4,6 +4,7 @@ Raw agreement rewards two genes for both being normal nearly everywhere. Kappa i
 (observed − chance) / (1 − chance), where chance is what their state frequencies alone would give.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from threading import Lock
 
 import numpy as np
@@ -15,6 +16,8 @@ from poe_nb.fitting.scores import Scores
 # A sketch is folded to hold about this many numbers, but keeps at least this many for each gene.
 _SKETCH_CELLS = 3_000_000
 _LEAST_WIDTH = 256
+_WORTH_A_HELPER = 1e8
+"""Multiplications, from which a product is shared with a second thread."""
 
 _THREAD_POOLS, _THREAD_POOLS_LOCK = ThreadpoolController(), Lock()
 
@@ -114,9 +117,22 @@ class PoolSketch:
 
     def kappa(self, rows: Rows) -> Floats:
         """These genes × the pool."""
-        # Beside a busy browser, BLAS threads wait for each other far longer than they work.
+        kappas = np.empty((len(rows), len(self.pool)), np.float32)
+        # A gene's frequencies add up to 1, so their complement's product is 1 − chance.
+        vectors, complements = self._vectors[rows], 1 - self._frequencies[rows]
+
+        def fill(part: slice) -> None:
+            excess = np.matmul(vectors, self._pool_vectors[:, part], out=kappas[:, part])
+            _beyond_chance(excess, complements @ self._pool_frequencies[:, part])
+
+        # Beside a busy browser, BLAS's threads spin far longer than they work. A helper sleeps.
         with _THREAD_POOLS_LOCK, _THREAD_POOLS.limit(limits=1, user_api="blas"):
-            excess = self._vectors[rows] @ self._pool_vectors
-            # A gene's frequencies add up to 1, so this is 1 − chance.
-            room = (1 - self._frequencies[rows]) @ self._pool_frequencies
-        return _beyond_chance(excess, room)
+            if len(rows) * self.cost < _WORTH_A_HELPER:
+                fill(slice(None))
+                return kappas
+            with ThreadPoolExecutor(1) as helper:
+                half = len(self.pool) // 2
+                other_half = helper.submit(fill, slice(half, None))
+                fill(slice(half))
+                other_half.result()
+        return kappas

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from poe_nb.analysis.kappa import KappaSketch, kappa
+from poe_nb.analysis.kappa import _WORTH_A_HELPER, KappaSketch, kappa
 from poe_nb.analysis.states import state_probabilities
 
 
@@ -31,3 +31,11 @@ def test_the_sketch_is_exact_when_small_and_close_when_folded(random_scores, gen
     states = state_probabilities(scores, rows)
     exact = [kappa(states[:, g], states) for g in rows]
     np.testing.assert_allclose(KappaSketch(scores).among(rows).kappa(rows), exact, atol=error)
+
+
+def test_a_product_shared_between_threads_equals_its_rows_one_by_one(scores_of):
+    under, over = np.random.default_rng(0).random((2, 2001, 128)) ** 4 / 2
+    sketch, rows = KappaSketch(scores_of(under, over)).among(np.arange(2001)), np.arange(200)
+    assert len(rows) * sketch.cost > _WORTH_A_HELPER > sketch.cost
+    alone = [sketch.kappa(rows[[row]])[0] for row in rows]
+    np.testing.assert_allclose(sketch.kappa(rows), alone, atol=1e-6)
