@@ -183,7 +183,7 @@ export class GeneChart {
 
   private drawRug(surface: Surface): void {
     const { ascending, samples } = this.fit;
-    const spot = (sample: number) => Math.round(this.x(samples.value[sample]) * surface.density);
+    const spot = (sample: number) => Math.floor(this.x(samples.value[sample]) * surface.density);
     for (const { label, y, height, colours, holds } of this.lanes) {
       surface.rect({ ...this.area, y: y + 1, height: height - 2 }, "#80808012");
       const style = { align: "end", room: 84, size: 10, colour: surface.theme.muted } as const;
@@ -196,7 +196,7 @@ export class GeneChart {
         (sample, colour) => {
           // A censored value is an arrowhead, pointing to where the true value lies.
           const bend = 3 * this.fit.samples.censored[sample];
-          const [x, half] = [this.pointOf(sample)[0], height / 2 - 2];
+          const [x, half] = [(spot(sample) + 0.5) / surface.density, height / 2 - 2];
           surface.stroke(`M${x},${y + 2}l${bend},${half}l${-bend},${half}`, colour, 1.25);
         },
       );

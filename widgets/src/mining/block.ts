@@ -20,8 +20,11 @@ const COLUMN = 40;
 const INDENT = 6;
 const ORIGINS = { pinned: " · pinned", seeds: " · your seed", found: "" };
 
+/** With thousands of samples there is no room for a decimal. */
+const score = (value: number) => format(Math.abs(value) < 1000 ? ".1f" : ".0f")(value);
+
 export const MEASURES = [
-  { label: "Score", short: "score", text: format(".1f") },
+  { label: "Score", short: "score", text: score },
   { label: "Coherence", short: "coher.", text: decimal },
   { label: "Agreement", short: "agree.", text: decimal },
 ];

@@ -24,12 +24,12 @@ interface Grid {
 
 const scratch = h("canvas");
 
-/** By a level's byte: its signed square, and whether it is there. */
-const SQUARES = Int32Array.from({ length: 256 }, (_, byte) => {
+/** By a level's byte: its signed square in units of `MANY`, plus 1. One sum then also counts. */
+const MANY = 2 ** 20;
+const WORTH = Float64Array.from({ length: 256 }, (_, byte) => {
   const level = (byte << 24) >> 24;
-  return level === MISSING_LEVEL ? 0 : level * Math.abs(level);
+  return level === MISSING_LEVEL ? 0 : level * Math.abs(level) * MANY + 1;
 });
-const PRESENT = Int32Array.from(SQUARES, (_, byte) => Number(byte !== (MISSING_LEVEL & 255)));
 
 /**
  * Paints a matrix at any zoom. Cells that share a pixel are pooled by their signed root mean
@@ -63,7 +63,7 @@ export class Matrix {
 
     const view = String([genes.start, genes.stop, samples.start, samples.stop, height, width]);
     if (this.last?.view !== view) {
-      this.last = { view, levels: pool(grid, down.edges, across.edges, this.hasMissing) };
+      this.last = { view, levels: pool(grid, down.edges, across.edges) };
     }
     const { levels } = this.last;
     const picture = new ImageData(across.edges.length - 1, down.edges.length - 1);
@@ -90,7 +90,7 @@ export class Matrix {
     if (known) return known;
     const down = bins(0, cells.rows, cells.rows, cells.rows / tall).edges;
     const across = bins(0, cells.columns, cells.columns, cells.columns / wide).edges;
-    const levels = pool(cells, down, across, this.hasMissing);
+    const levels = pool(cells, down, across);
     const grid = { levels, rows: down.length - 1, columns: across.length - 1, tall, wide };
     this.grids.push(grid);
     return grid;
@@ -108,34 +108,26 @@ function bins(start: number, stop: number, cells: number, pixels: number) {
   return { edges, from: first * size, to: last * size };
 }
 
-function pool(grid: Grid, down: Int32Array, across: Int32Array, hasMissing: boolean): Int8Array {
-  const { levels, columns } = grid;
+function pool({ levels, columns }: Grid, down: Int32Array, across: Int32Array): Int8Array {
   const bytes = new Uint8Array(levels.buffer, levels.byteOffset, levels.length);
   const pooled = new Int8Array((down.length - 1) * (across.length - 1));
-  const [left, right] = [across[0], across[across.length - 1]];
-  const [squares, counts] = [new Int32Array(right - left), new Int32Array(right - left)];
+  const left = across[0];
+  const sums = new Float64Array(across[across.length - 1] - left);
   let at = 0;
   for (let y = 1; y < down.length; y++) {
-    squares.fill(0);
-    counts.fill(hasMissing ? 0 : down[y] - down[y - 1]);
+    sums.fill(0);
     for (let row = down[y - 1]; row < down[y]; row++) {
-      add(squares, SQUARES, bytes, row * columns + left);
-      if (hasMissing) add(counts, PRESENT, bytes, row * columns + left);
+      const first = row * columns + left;
+      for (let x = 0; x < sums.length; x++) sums[x] += WORTH[bytes[first + x]];
     }
     for (let x = 1; x < across.length; x++) {
-      let total = 0;
-      let present = 0;
-      for (let column = across[x - 1] - left; column < across[x] - left; column++) {
-        total += squares[column];
-        present += counts[column];
-      }
+      let sum = 0;
+      for (let column = across[x - 1]; column < across[x]; column++) sum += sums[column - left];
+      const total = Math.floor(sum / MANY);
+      const present = sum - total * MANY;
       const size = Math.min(Math.sqrt(Math.abs(total) / present) + 0.5, FULL) | 0;
       pooled[at++] = present ? (total < 0 ? -size : size) : MISSING_LEVEL;
     }
   }
   return pooled;
-}
-
-function add(sums: Int32Array, worth: Int32Array, bytes: Uint8Array, first: number): void {
-  for (let at = 0; at < sums.length; at++) sums[at] += worth[bytes[first + at]];
 }
