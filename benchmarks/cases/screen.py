@@ -89,6 +89,8 @@ class Screen:
         self._empty()
 
     def _empty(self) -> None:
+        # The cell after a deletion tidies up behind it, so that must not be one that is timed.
+        self._notebook.clear()
         self._notebook.run("getattr(globals().pop('shown', None), 'close', int)()")
         self._notebook.clear()
 
