@@ -6,6 +6,7 @@ import time
 from http.client import HTTPConnection
 
 import numpy as np
+import psutil
 import pytest
 
 import poe_nb as poe
@@ -71,8 +72,8 @@ def test_the_real_command_serves_the_tour(tmp_path):
     with subprocess.Popen(command, cwd=tmp_path, env=os.environ | places) as server:
         try:
             deadline = time.monotonic() + 120
-            # The server writes this page just after the file that gives its port and token.
-            while not list(runtime.glob("jpserver-*-open.html")):
+            # The server starts to listen only after writing the file with its port and token.
+            while not (list(runtime.glob("jpserver-*-open.html")) and listens(server.pid)):
                 assert server.poll() is None
                 assert time.monotonic() < deadline
                 time.sleep(0.1)
@@ -86,6 +87,10 @@ def test_the_real_command_serves_the_tour(tmp_path):
         finally:
             server.terminate()
     assert (tmp_path / "my work" / cli.TOUR).is_file()
+
+
+def listens(pid):
+    return any(own.status == "LISTEN" for own in psutil.Process(pid).net_connections())
 
 
 def get(info, path):
