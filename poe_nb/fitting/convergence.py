@@ -4,16 +4,15 @@ The formulas are those of Gelman et al., Bayesian Data Analysis, 3rd edition, wi
 initial monotone sequence. They are applied to ranks' normal scores, so heavy tails do no harm.
 """
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import ndtri
+
+from poe_nb.study.arrays import Array
 
 LEAST_DRAWS = 8
 
 
-def r_hat_and_ess(draws: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+def r_hat_and_ess(draws: Array) -> tuple[Array, Array]:
     """Both for each quantity. They are NaN where there are too few draws, or any is NaN."""
     shape, half = draws.shape[2:], draws.shape[1] // 2
     if 2 * half < LEAST_DRAWS:
@@ -21,7 +20,7 @@ def r_hat_and_ess(draws: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     halves = np.concatenate([draws[:, :half], draws[:, -half:]])
     total = len(halves) * half
     pooled = np.ascontiguousarray(halves.reshape(total, -1).T)
-    scores: NDArray[Any] = np.empty(pooled.shape, np.float32)
+    scores: Array = np.empty(pooled.shape, np.float32)
     normal_scores = ndtri((np.arange(total) + 5 / 8) / (total + 1 / 4))
     np.put_along_axis(scores, np.argsort(pooled, axis=1, kind="stable"), normal_scores, axis=1)
     scores = scores.reshape(len(pooled), len(halves), half)

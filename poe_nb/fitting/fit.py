@@ -59,5 +59,6 @@ def fit(  # type: ignore[misc]
     if sweeps is None:
         sweeps = default_sweeps(max(len(study.genes), 1), max(len(study.samples), 1))
     settings = Settings(seed, sweeps, k, scale, floor, ceiling)
-    run = Run(problem_of(study, settings, normal_mask(normals, study.samples)), threads, pace)
+    problem = problem_of(study, settings, normal_mask(normals, study.samples))
+    run = Run(problem, threads, pace, background=background)
     return run if background else run.wait(progress=progress)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from poe_nb.fitting.preprocess import Array
 from poe_nb.fitting.problem import LEAST_GENES
 from poe_nb.model.mixture import Gene
+from poe_nb.study.arrays import Array
 from poe_nb.study.ranks import row_quantile
 from poe_nb.study.summary import some
 

@@ -1,13 +1,9 @@
 """Finding floors from repeated minima. A ceiling is the floor of the negated values."""
 
-from typing import Any, TypeAlias
-
 import numpy as np
-from numpy.typing import NDArray
 
+from poe_nb.study.arrays import Array
 from poe_nb.study.ranks import row_quantile
-
-Array: TypeAlias = NDArray[Any]
 
 _TIES = 3
 _TIED_IN_GENE = 0.02
@@ -70,7 +66,7 @@ def _lowest_two(rows: Array) -> tuple[Array, Array, Array]:
     """Each row's minimum, its next value or else ∞, and the number of cells on the minimum."""
     lowest = np.fmin.reduce(rows, axis=1)
     on_it = rows == lowest[:, None]
-    above = np.fmin.reduce(np.where(on_it, np.inf, rows), axis=1)
+    above = np.fmin.reduce(rows, axis=1, where=~on_it, initial=np.inf)
     return lowest, above, np.count_nonzero(on_it, axis=1)
 
 
@@ -79,8 +75,8 @@ def _tied_minimum(rows: Array, share: float) -> Array:
     lowest = np.fmin.reduce(rows, axis=1)
     tied = np.count_nonzero(rows == lowest[:, None], axis=1) >= max(_TIES, share * rows.shape[1])
     if tied.any():
-        _, above, ties = _lowest_two(rows[tied])
-        tied[tied] = ties > np.count_nonzero(rows[tied] == above[:, None], axis=1)
+        _, above, ties = _lowest_two(rows)
+        tied &= ties > np.count_nonzero(rows == above[:, None], axis=1)
     return np.where(tied, lowest, -np.inf)
 
 

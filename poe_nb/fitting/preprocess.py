@@ -1,19 +1,17 @@
 """Putting a study on a log scale, and marking the values on its floors and ceilings."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from poe_nb.fitting.limits import gene_floors, raised_to_detection, sample_floors, soft_floors
 from poe_nb.fitting.scale import Scale, detect_scale, least_value, noise_offset, pseudo_count
 from poe_nb.fitting.settings import Limit
 from poe_nb.study import Study
+from poe_nb.study.arrays import Array, row_pieces
 from poe_nb.study.ranks import row_quantile
-
-Array: TypeAlias = NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -42,6 +40,12 @@ class Preprocessing:
 
     def apply(self, raw: Array) -> tuple[Array, Array]:
         """Log values and sides (−1 floor, 1 ceiling). Each sample is treated on its own."""
+        values, sides = np.empty(raw.shape, np.float32), np.empty(raw.shape, np.int8)
+        for samples in row_pieces(raw.T):
+            values[:, samples], sides[:, samples] = self._apply(raw[:, samples].copy())
+        return values, sides
+
+    def _apply(self, raw: Array) -> tuple[Array, Array]:
         floor = raw <= self.floors[:, None].astype(raw.dtype)
         ceiling = raw >= self.ceilings[:, None].astype(raw.dtype)
         if self.own_floors:
@@ -53,7 +57,7 @@ class Preprocessing:
             values = np.log2(self._comparable(values))
         if self.scale != "counts":
             values = raised_to_detection(values, floor)
-        return values.astype(np.float32, order="C"), (ceiling & ~floor).astype(np.int8) - floor
+        return values, (ceiling & ~floor).astype(np.int8) - floor
 
     def _comparable(self, values: Array) -> Array:
         """Unlogged values freed of each sample's size, and of most of the noise near zero."""
@@ -126,22 +130,24 @@ def learn_preprocessing(
             floors[live] = np.maximum(floors[live], soft_floors(values))
         own_floors = bool(np.isfinite(sample_floors(values)).mean() > 0.5)
     if ceiling == "auto" and kind != "counts":
-        negated = -values
-        ceilings[live] = -gene_floors(negated)
-        own_ceilings = bool(np.isfinite(sample_floors(negated)).mean() > 0.5)
+        ceilings[live] = -gene_floors(-values)
+        own_ceilings = bool(np.isfinite(sample_floors(-values)).mean() > 0.5)
 
     offset, reference = 0.0, np.full(len(raw), np.nan)
     if kind != "log":
         least = least_value(values, kind, float(floors[live].min()))
         floors, values = np.maximum(floors, least), values.clip(least, most)
     if kind == "counts" or (kind == "intensities" and (values <= least).any()):
-        roots = np.nanmean(np.sqrt(values), axis=1, dtype=float)
-        normalised = values / _size_factors(values, roots)
+        pieces = (np.sqrt(values[rows]) for rows in row_pieces(values))
+        roots = np.concatenate([np.nanmean(piece, axis=1, dtype=float) for piece in pieces])
+        sizes = [_size_factors(values[:, samples], roots) for samples in row_pieces(values.T)]
+        on_floor = values <= least
+        values /= np.concatenate(sizes)
         if kind == "counts":
             # One count is twice `least`, in whatever unit the counts are given.
-            offset = 2 * least * pseudo_count(normalised / (2 * least))
+            offset = 2 * least * pseudo_count(values / (2 * least))
         else:
-            offset = noise_offset(normalised, values <= least)
+            offset = noise_offset(values, on_floor)
         if offset:
             reference[live] = roots
     limits = floors, ceilings, own_floors, own_ceilings

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from poe_nb.fitting.preprocess import Array, Preprocessing, learn_preprocessing, varying
+from poe_nb.fitting.preprocess import Preprocessing, learn_preprocessing, varying
 from poe_nb.fitting.scale import out_of_scale
 from poe_nb.fitting.settings import Settings
 from poe_nb.study import Study
+from poe_nb.study.arrays import Array
 from poe_nb.study.summary import counted, some
 
 LEAST_GENES = 10
@@ -33,16 +34,6 @@ class Problem:
     @property
     def rows(self) -> Array:
         return np.flatnonzero(self.status == "fitted")
-
-    @property
-    def columns(self) -> Array:
-        """The samples in the sampler's order, known normals first."""
-        return np.argsort(~self.normals, kind="stable")
-
-    def cells(self, rows: Array) -> tuple[Array, Array]:
-        """These genes' values and sides, with the samples in the sampler's order."""
-        columns = self.columns
-        return self.values[rows].take(columns, axis=1), self.sides[rows].take(columns, axis=1)
 
     def labelled(self, matrix: Array) -> pd.DataFrame:
         labels = self.study.expression

@@ -1,5 +1,6 @@
 """The result of a fit."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -8,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from poe_nb.fitting.diagnostics import Diagnostics
-from poe_nb.fitting.preprocess import Array
 from poe_nb.fitting.problem import UNFITTED, Problem
 from poe_nb.fitting.scores import CALL, Scores, beside
 from poe_nb.model.mixture import Gene
 from poe_nb.model.priors import SecondStage
+from poe_nb.study.arrays import Array
 from poe_nb.study.genes import gene_labels
 from poe_nb.study.summary import counted, some
 
@@ -176,8 +177,10 @@ def _mean_low_high(draws: Array) -> Array:
 
 
 def _intervals(draws: dict[str, Array], names: list[str]) -> dict[str, Array]:
+    with ThreadPoolExecutor() as pool:
+        summaries = pool.map(_mean_low_high, (draws[name] for name in names))
     return {
         name + suffix: column
-        for name in names
-        for suffix, column in zip(("", "_low", "_high"), _mean_low_high(draws[name]), strict=True)
+        for name, summary in zip(names, summaries, strict=True)
+        for suffix, column in zip(("", "_low", "_high"), summary, strict=True)
     }

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from poe_nb.fitting.preprocess import Array
 from poe_nb.fitting.problem import Problem
 from poe_nb.fitting.progress import COMPILING, Progress, RunState, progress_bar
 from poe_nb.fitting.result import Fit
 from poe_nb.fitting.settings import check_whole
+from poe_nb.study.arrays import Array
 from poe_nb.study.summary import Summarised
 
 if TYPE_CHECKING:
@@ -43,9 +43,10 @@ class Run(Summarised):
         pace: float | None = None,
         paused: bool = False,
         sweeps: int | None = None,
+        background: bool = True,
     ) -> None:
         self.study, self.expression = problem.study, problem.labelled(problem.values)
-        self._problem, self._threads = problem, threads
+        self._problem, self._threads, self._background = problem, threads, background
         self._sampler: Sampler | None = None
         self._result: Fit | None = None
         self._error: Exception | None = None
@@ -182,7 +183,7 @@ class Run(Summarised):
             self._until, self._stopped = min(sweep, self._sweeps), stopped
             if not (self._active or self._error) and self._sweep < self._until:
                 self._active = True
-                given = weakref.ref(self), self._threads
+                given = weakref.ref(self), self._threads, self._background
                 threading.Thread(target=_work, args=given, name="poe-fit", daemon=True).start()
             self._announce_steering()
 
@@ -229,8 +230,8 @@ class Run(Summarised):
         from poe_nb.sampler.sampler import Sampler
 
         problem, settings = self._problem, self._problem.settings
-        values, sides = problem.cells(problem.rows)
-        normals, k = int(problem.normals.sum()), float(settings.k)
+        values, sides = problem.values[problem.rows], problem.sides[problem.rows]
+        normals, k = problem.normals, float(settings.k)
         return Sampler(values, sides, normals, k, settings.warmup, settings.seed, workers)
 
     def _take_turn(self) -> bool:
@@ -255,9 +256,9 @@ class Run(Summarised):
         }
 
 
-def _work(reference: "weakref.ref[Run]", threads: int | None) -> None:
+def _work(reference: "weakref.ref[Run]", threads: int | None, background: bool) -> None:
     """Sweep until there is nothing to do, or nobody to do it for. A halted run holds no thread."""
-    if sys.platform == "linux":
+    if background and sys.platform == "linux":
         # Gestures come first. Only on Linux is this just the thread and the workers that it starts.
         with suppress(OSError):
             os.nice(10)

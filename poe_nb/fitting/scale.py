@@ -1,11 +1,12 @@
 """Telling log values, unlogged intensities and counts apart."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
+from poe_nb.study.arrays import Array, row_pieces
 from poe_nb.study.ranks import row_quantile
 
 Scale: TypeAlias = Literal["log", "intensities", "counts"]
@@ -14,7 +15,7 @@ _CELLS_ENOUGH = 200_000
 _BEYOND_ANY_LOG = 40.0
 
 
-def detect_scale(raw: NDArray[Any]) -> Scale:
+def detect_scale(raw: Array) -> Scale:
     """Unlogged data is mostly positive, and its genes' spread grows with their level."""
     rows = raw[:: max(1, min(raw.size // _CELLS_ENOUGH, len(raw) // 200))].astype(float)
     rows = rows[:, ~out_of_scale(rows)]
@@ -36,7 +37,7 @@ def detect_scale(raw: NDArray[Any]) -> Scale:
     return ("counts" if counts else "intensities") if unlogged else "log"
 
 
-def out_of_scale(raw: NDArray[Any]) -> NDArray[np.bool_]:
+def out_of_scale(raw: Array) -> NDArray[np.bool_]:
     """The samples that spread far wider than most, as an unlogged one does among logged ones."""
     columns = raw[:: max(len(raw) // 1000, 1)].T
     spread = row_quantile(columns, 0.9) - row_quantile(columns, 0.1)
@@ -45,7 +46,7 @@ def out_of_scale(raw: NDArray[Any]) -> NDArray[np.bool_]:
     return wide
 
 
-def _gain_from_logs(rows: NDArray[Any]) -> float:
+def _gain_from_logs(rows: Array) -> float:
     """Box and Cox's log-likelihood ratio a cell, for genes with own means and one variance.
 
     It does not depend on the unit. The lowest values are left out, since they are mostly noise,
@@ -63,7 +64,7 @@ def _gain_from_logs(rows: NDArray[Any]) -> float:
     return float(0.5 * np.log(plain_variance / log_variance) - logs[used].mean())
 
 
-def least_value(raw: NDArray[Any], scale: Scale, floor: float) -> float:
+def least_value(raw: Array, scale: Scale, floor: float) -> float:
     """The smallest unlogged value that can be told from nothing."""
     if floor > 0:
         return floor
@@ -79,7 +80,7 @@ def least_value(raw: NDArray[Any], scale: Scale, floor: float) -> float:
     return float(np.quantile(positive, min(0.01, float(np.mean(raw <= 0)))))
 
 
-def noise_offset(values: NDArray[Any], on_floor: NDArray[np.bool_]) -> float:
+def noise_offset(values: Array, on_floor: NDArray[np.bool_]) -> float:
     """The c for which log(x + c) makes the typical gene symmetric; 0 if log x does.
 
     Noise that is added to an intensity becomes a long left tail under a plain logarithm, and
@@ -90,7 +91,8 @@ def noise_offset(values: NDArray[Any], on_floor: NDArray[np.bool_]) -> float:
     genes = (floored < 0.5) & (count >= 10)
     # Three quantiles above the floor that a normal distribution would space evenly.
     lowest, highest = ndtri(np.maximum(floored[genes] + 0.02, 0.1)), ndtri(0.9)
-    ordered, last = np.sort(values[genes], axis=1), count[genes] - 1
+    ordered, last = values[genes], count[genes] - 1
+    ordered.sort(axis=1)
     low, middle, high = (
         ordered[np.arange(len(ordered)), np.rint(ndtr(z) * last).astype(int)]
         for z in (lowest, (lowest + highest) / 2, highest)
@@ -106,9 +108,9 @@ def noise_offset(values: NDArray[Any], on_floor: NDArray[np.bool_]) -> float:
     return float(next((c for c in candidates if lean_left(c) <= 0.5), candidates[-1]))
 
 
-def pseudo_count(normalised: NDArray[Any]) -> float:
+def pseudo_count(normalised: Array) -> float:
     """1 / dispersion of the typical well-expressed gene: the count below which noise dominates."""
-    means = np.nanmean(normalised, axis=1)
+    means = np.concatenate([np.nanmean(normalised[rows], 1) for rows in row_pieces(normalised)])
     strong = means >= np.quantile(means, 0.75)
     excess = (np.nanvar(normalised[strong], axis=1) - means[strong]) / means[strong] ** 2
     return float(1 / np.clip(np.median(excess), 0.05, 1))

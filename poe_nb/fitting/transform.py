@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from poe_nb.fitting.likeness import Batch, Usual, check_cells, check_levels, usual
-from poe_nb.fitting.preprocess import Array
 from poe_nb.fitting.problem import Problem
 from poe_nb.fitting.scores import Scores, beside
 from poe_nb.model.mixture import Gene
 from poe_nb.study import Study, as_study
+from poe_nb.study.arrays import Array, row_pieces
 from poe_nb.study.summary import some
 
 if TYPE_CHECKING:
@@ -22,26 +22,34 @@ _KNOWN: "WeakKeyDictionary[Fit, tuple[Gene, Array, Usual]]" = WeakKeyDictionary(
 
 
 def transform(fit: "Fit", problem: Problem, new: Any) -> Scores:
-    from poe_nb.sampler.frozen import sample_effects, score
+    from poe_nb.sampler.frozen import sample_effects
+    from poe_nb.sampler.layout import cells_of, rows_of
+    from poe_nb.sampler.scoring import means_over
     from poe_nb.sampler.survey import seldom_censored
     from poe_nb.sampler.workers import Workers
 
     study, rows = as_study(new), problem.rows
     values, sides = problem.preprocessing.apply(_in_fit_order(study, problem))
     given = Batch(values[rows], sides[rows], study.genes.index, study.samples.index)
-    draws = Gene(*(fit.draws[name].take(rows, -1).reshape(-1, len(rows)) for name in Gene._fields))
+    draws = Gene(*(fit.draws[name].reshape(-1, len(values)) for name in Gene._fields))
     if fit not in _KNOWN:
-        typical = Gene(*(parameter.mean(axis=0) for parameter in draws))
+        typical = Gene(*(parameter.mean(axis=0)[rows] for parameter in draws))
         own = Batch(problem.values[rows], problem.sides[rows], fit.genes.index, fit.samples.index)
         limits = usual(own, fit.draws["alpha"].mean(axis=(0, 1)), typical)
         _KNOWN[fit] = typical, seldom_censored(own.sides, least_share=0.1), limits
     typical, clear, fitted = _KNOWN[fit]
     check_cells(given, fitted)
+    cells = cells_of(given.values, given.sides, np.zeros(values.shape[1], bool))
     under, over = (np.zeros_like(values) for _ in range(2))
     with Workers() as workers:
-        alpha = sample_effects(given.values, given.sides, typical, clear, workers)
+        alpha = sample_effects(cells, typical, clear, workers)
         check_levels(given, alpha, fitted, typical)
-        under[rows], over[rows] = score(given.values, given.sides, 0, alpha, draws, workers)
+
+        def score(piece: slice) -> None:
+            at = rows[piece]
+            under[at], over[at], _ = means_over(draws, at, rows_of(cells, piece), alpha)
+
+        workers.map(score, row_pieces(cells.values))
     # The fit knows nothing of a gene that it never saw.
     unknown = np.isnan(values) | (problem.status == "empty")[:, None]
     under[unknown] = over[unknown] = np.nan

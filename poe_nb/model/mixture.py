@@ -13,14 +13,16 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from scipy.special import erfcx
 
+from poe_nb.model.gauss import gauss
+
 Values: TypeAlias = Any
 """A number, an array, or the sampler's vector of genes."""
 
 ROOT_2PI = math.sqrt(2 * math.pi)
 ROOT_HALF = math.sqrt(0.5)
 LOG2_E = math.log2(math.e)
-# The bell and the uniforms' heights stop here, so that float32 products of four never underflow.
-LEAST_BELL_EXPONENT = -60.0
+ROOT_HALF_LOG2_E = math.sqrt(LOG2_E / 2)
+# The uniforms' heights stop here, so that float32 products of four never underflow.
 LEAST_HEIGHT = 2.0**-30
 
 MISLABELLED = 0.05
@@ -43,7 +45,8 @@ class Curve(NamedTuple):
 
     mu: Values
     sigma: Values
-    curvature: Values
+    narrowness: Values
+    """The bell is 2^−(narrowness × r)²."""
     height_under: Values
     height_over: Values
     kappa_under: Values
@@ -66,7 +69,7 @@ def curve_of(gene: Gene) -> Curve:
     return Curve(
         gene.mu,
         gene.sigma,
-        -0.5 * LOG2_E / (gene.sigma * gene.sigma),
+        ROOT_HALF_LOG2_E / gene.sigma,
         np.maximum(gene.pi_under / (gene.kappa_under * unit), LEAST_HEIGHT),
         np.maximum(gene.pi_over / (gene.kappa_over * unit), LEAST_HEIGHT),
         gene.kappa_under,
@@ -77,7 +80,7 @@ def curve_of(gene: Gene) -> Curve:
 def normal_only(curve: Curve) -> Curve:
     """The curve for a sample that is fitted as known normal: e = 0, so no uniforms."""
     none = 0.0 * curve.sigma
-    return Curve(curve.mu, curve.sigma, curve.curvature, none, none, none, none)
+    return Curve(curve.mu, curve.sigma, curve.narrowness, none, none, none, none)
 
 
 def as_known_normal(gene: Gene) -> Gene:
@@ -88,67 +91,86 @@ def as_known_normal(gene: Gene) -> Gene:
 
 def bell(r: Values, curve: Curve) -> Values:
     """exp(−r² / 2σ²)."""
-    return np.exp2(np.maximum(curve.curvature * r * r, LEAST_BELL_EXPONENT))
+    return gauss(curve.narrowness * r)
+
+
+def bell_exponent(r: Values, curve: Curve) -> Values:
+    """The bell's logarithm to base 2."""
+    z = curve.narrowness * r
+    return -z * z
 
 
 def height(r: Values, curve: Curve) -> Values:
     """The height of the uniform on r's side of zero."""
-    return np.where(r < 0.0, curve.height_under, curve.height_over)
+    return np.where(np.signbit(r), curve.height_under, curve.height_over)
+
+
+def reach(r: Values, curve: Curve) -> Values:
+    """The κ on r's side of zero."""
+    return np.where(np.signbit(r), curve.kappa_under, curve.kappa_over)
+
+
+def inner_density(r: Values, curve: Curve) -> Values:
+    """The mixture's density at an r between −κ⁻ and κ⁺."""
+    return bell(r, curve) + height(r, curve)
 
 
 def density(r: Values, curve: Curve) -> tuple[Values, Values]:
-    """The mixture's density at r, as (factor, exponent): factor × 2^exponent.
+    """The mixture's density at any r, as (factor, exponent): factor × 2^exponent.
 
     Beyond κ only the bell is left, and it goes into the exponent because it may underflow.
     A missing r fails both comparisons, and so gives 1.
     """
-    kappa = np.where(r < 0.0, curve.kappa_under, curve.kappa_over)
     return (
-        np.where(np.abs(r) < kappa, bell(r, curve) + height(r, curve), 1.0),
-        np.where(np.abs(r) >= kappa, curve.curvature * r * r, 0.0),
+        np.where(np.abs(r) < reach(r, curve), inner_density(r, curve), 1.0),
+        np.where(np.abs(r) >= reach(r, curve), bell_exponent(r, curve), 0.0),
     )
 
 
 class Tail(NamedTuple):
-    """Each class's mass beyond a censored cell's limit. "Near" is the uniform on that side."""
+    """Each class's mass beyond a censored cell's limit."""
 
-    near: Values
+    own: Values
+    """That of the uniform on the limit's side of zero."""
     normal: Values
-    far: Values
+    other: Values
     mills: Values
     """The normal's smaller tail divided by the bell at the limit: σ times Mills's ratio."""
 
 
 def tail(r: Values, side: Values, curve: Curve) -> Tail:
-    """The integrals of the three weighted densities from r outwards."""
-    floor = side < 0.0
-    outward = side * r
-    near_kappa = np.where(floor, curve.kappa_under, curve.kappa_over)
-    far_kappa = np.where(floor, curve.kappa_over, curve.kappa_under)
-    near_width = np.maximum(near_kappa - np.maximum(outward, 0.0), 0.0)
-    far_width = np.minimum(np.maximum(-outward, 0.0), far_kappa)
-    whole = ROOT_2PI * curve.sigma
-    mills = 0.5 * whole * erfcx(np.abs(r) * (ROOT_HALF / curve.sigma))
+    """The integrals of the three weighted densities from r towards `side`."""
+    crosses_zero = np.signbit(side * r)
+    inside = np.minimum(np.abs(r), reach(r, curve))
+    whole_uniform = np.where(
+        side < 0.0, curve.height_under * curve.kappa_under, curve.height_over * curve.kappa_over
+    )
+    whole_normal = ROOT_2PI * curve.sigma
+    mills = 0.5 * whole_normal * erfcx(np.abs(r) * (ROOT_HALF / curve.sigma))
     smaller = mills * bell(r, curve)
     return Tail(
-        np.where(floor, curve.height_under, curve.height_over) * near_width,
-        np.where(outward > 0.0, smaller, whole - smaller),
-        np.where(floor, curve.height_over, curve.height_under) * far_width,
+        height(r, curve) * np.where(crosses_zero, inside, reach(r, curve) - inside),
+        np.where(crosses_zero, whole_normal - smaller, smaller),
+        np.where(crosses_zero, whole_uniform, 0.0),
         mills,
     )
 
 
-def censored_density(r: Values, side: Values, curve: Curve) -> tuple[Values, Values]:
-    """Like `density`, but a censored cell gives the probability of lying beyond its limit."""
-    factor, exponent = density(r, curve)
-    mass = tail(r, side, curve)
-    only_bell = (side * r > 0.0) & (mass.near == 0.0)
-    measured = side == 0.0
+def tail_probability(r: Values, side: Values, curve: Curve) -> tuple[Values, Values]:
+    """A censored cell's probability of lying beyond its limit, held like a `density`."""
+    mass, only_bell = tail(r, side, curve), side * r > reach(r, curve)
     return (
-        np.where(
-            measured, factor, np.where(only_bell, mass.mills, mass.near + mass.normal + mass.far)
-        ),
-        np.where(measured | only_bell, exponent, 0.0),
+        np.where(only_bell, mass.mills, mass.own + mass.other + mass.normal),
+        np.where(only_bell, bell_exponent(r, curve), 0.0),
+    )
+
+
+def censored_density(r: Values, side: Values, curve: Curve) -> tuple[Values, Values]:
+    """The likelihood of any cell: its `density` or its `tail_probability`."""
+    measured, censored = density(r, curve), tail_probability(r, side, curve)
+    return (
+        np.where(side == 0.0, measured[0], censored[0]),
+        np.where(side == 0.0, measured[1], censored[1]),
     )
 
 
@@ -157,9 +179,8 @@ def probabilities(r: Values, curve: Curve) -> tuple[Values, Values]:
 
     The uniforms continue outwards past κ, so a more extreme value never scores as less abnormal.
     """
-    uniform = height(r, curve)
-    abnormal = uniform / (uniform + bell(r, curve))
-    under = np.where(r < 0.0, abnormal, 0.0)
+    abnormal = height(r, curve) / inner_density(r, curve)
+    under = np.where(np.signbit(r), abnormal, 0.0)
     return under, abnormal - under
 
 
@@ -167,9 +188,9 @@ def censored_probabilities(r: Values, side: Values, curve: Curve) -> tuple[Value
     """(p⁻, p⁺) of any cell. A censored one is at least as abnormal as a value at its limit."""
     under, over = probabilities(r, curve)
     mass = tail(r, side, curve)
-    near = np.maximum(mass.near, np.where(side * r > 0.0, height(r, curve) * mass.mills, 0.0))
-    share = 1.0 / (near + mass.normal + mass.far)
+    own = np.maximum(mass.own, np.where(np.signbit(side * r), 0.0, height(r, curve) * mass.mills))
+    share = 1.0 / (own + mass.other + mass.normal)
     return (
-        np.where(side == 0.0, under, np.where(side < 0.0, near, mass.far) * share),
-        np.where(side == 0.0, over, np.where(side < 0.0, mass.far, near) * share),
+        np.where(side == 0.0, under, np.where(np.signbit(r), own, mass.other) * share),
+        np.where(side == 0.0, over, np.where(np.signbit(r), mass.other, own) * share),
     )

@@ -64,6 +64,9 @@ class Support(NamedTuple):
     most_sigma: Values
     most_pi_under: Values
     most_pi_over: Values
+    least_pi_under: Values = 0.0
+    least_pi_over: Values = 0.0
+    """These two hold only the warm-up's scouts."""
 
 
 def logit(p: Values) -> Values:
@@ -85,19 +88,28 @@ def allowed(gene: Gene, support: Support) -> Values:
         & (gene.sigma <= support.most_sigma)
         & (gene.pi_under <= support.most_pi_under)
         & (gene.pi_over <= support.most_pi_over)
+        & (gene.pi_under >= support.least_pi_under)
+        & (gene.pi_over >= support.least_pi_over)
     )
 
 
-def log_prior(gene: Gene, stage: SecondStage, k: float) -> Values:
+class Links(NamedTuple):
+    """σ and the two π on the scales of their priors."""
+
+    log_sigma: Values
+    logit_pi_under: Values
+    logit_pi_over: Values
+
+
+def log_prior(gene: Gene, links: Links, stage: SecondStage, k: float) -> Values:
     """The log density of (μ, log σ, logit π⁻, logit π⁺, κ⁻, κ⁺), less a constant."""
-    precision = 1.0 / (gene.sigma * gene.sigma)
     z_mu = (gene.mu - stage.theta_mu) / stage.tau_mu
-    z_under = (logit(gene.pi_under) - stage.theta_pi_under) / stage.tau_pi_under
-    z_over = (logit(gene.pi_over) - stage.theta_pi_over) / stage.tau_pi_over
+    z_under = (links.logit_pi_under - stage.theta_pi_under) / stage.tau_pi_under
+    z_over = (links.logit_pi_over - stage.theta_pi_over) / stage.tau_pi_over
     return (
         -0.5 * (z_mu * z_mu + z_under * z_under + z_over * z_over)
-        + stage.gamma * np.log(precision)
-        - stage.lambda_ * precision
+        - 2.0 * links.log_sigma * stage.gamma
+        - stage.lambda_ / (gene.sigma * gene.sigma)
         - stage.theta_kappa_under * (gene.kappa_under - k * gene.sigma)
         - stage.theta_kappa_over * (gene.kappa_over - k * gene.sigma)
     )

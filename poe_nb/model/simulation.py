@@ -1,12 +1,11 @@
 """Drawing from the model."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from poe_nb.model.mixture import Gene
 from poe_nb.model.priors import SecondStage, expit
+from poe_nb.study.arrays import Array
 
 
 def draw_genes(stage: SecondStage, k: float, genes: int, rng: np.random.Generator) -> Gene:
@@ -24,7 +23,7 @@ def draw_genes(stage: SecondStage, k: float, genes: int, rng: np.random.Generato
 
 def draw_cells(
     genes: Gene, samples: int, rng: np.random.Generator
-) -> tuple[NDArray[Any], NDArray[np.int8]]:
+) -> tuple[Array, NDArray[np.int8]]:
     """Residuals and their classes, each as genes × samples."""
     shape = samples, len(genes.mu)
     pick = rng.random(shape)

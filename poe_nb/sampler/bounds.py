@@ -7,9 +7,9 @@ anything that the posterior reaches. docs/model.md gives the reason for each.
 import numpy as np
 
 from poe_nb.model.priors import Support
-from poe_nb.sampler.layout import Array
 from poe_nb.sampler.starts import Clusters
 from poe_nb.sampler.survey import SD_PER_MAD
+from poe_nb.study.arrays import Array, row_pieces
 from poe_nb.study.ranks import row_quantile
 
 HALF = 0.05
@@ -21,16 +21,16 @@ _FAR = 1e30
 
 
 def support_of(
-    values: Array, sides: Array, alpha: Array, normals: int, clusters: Clusters, k: float
+    values: Array, sides: Array, alpha: Array, normals: Array, clusters: Clusters, k: float
 ) -> tuple[Support, Array]:
     """The prior's support, and which genes split the samples in half."""
-    reference = slice(normals or None)
+    reference = normals if normals.any() else slice(None)
     levels = values[:, reference] - alpha[reference]
     apart, count = _apartness(clusters), np.count_nonzero(values == values, axis=1)
     # Cutting a normal in two gives a D of 2.6 and a uniform 3.5, give or take the sample's luck.
     least, most, halved = _in_larger_group(clusters, apart > 3 + 3 / np.sqrt(count))
     distinct = apart > 3.5 + 9 / np.sqrt(count)
-    if normals:
+    if normals.any():
         anchored = ~np.isnan(levels).all(axis=1)
         least, most = np.where(anchored, _near_normals(levels, clusters), [least, most])
         halved &= ~anchored
@@ -47,11 +47,20 @@ def support_of(
         limit = row_quantile(np.where(censored[rows], levels[rows], np.nan))
         least[rows], most[rows] = (limit, _FAR) if side == 1 else (-_FAR, limit)
 
-    least_sigma = _above_ties(values, sides, float(np.quantile(clusters.whole.sd, 0.9)))
-    least_sigma = np.maximum(least_sigma, _above_one_read(values, sides))
+    cap = float(np.quantile(clusters.whole.sd, 0.9))
+    ties = [_above_ties(values[rows], sides[rows], cap) for rows in row_pieces(values)]
+    least_sigma = np.maximum(np.concatenate(ties), _above_one_read(values, sides))
     most_sigma = np.maximum(_within_one_group(clusters, distinct, count), 1.5 * least_sigma)
-    limits = least, most, least_sigma, most_sigma, most_pi[-1], most_pi[1]
-    return Support(k, not normals, *limits), halved
+    limits = (
+        least,
+        most,
+        least_sigma,
+        most_sigma,
+        most_pi[-1],
+        most_pi[1],
+        *np.zeros((2, len(values))),
+    )
+    return Support(k, not normals.any(), *limits), halved
 
 
 def _apartness(clusters: Clusters) -> Array:
@@ -140,7 +149,7 @@ def _above_one_read(values: Array, sides: Array) -> Array:
     often = floor.mean(axis=1) >= _OFTEN_CENSORED
     if often.sum() < 50:
         return np.zeros(len(values))
-    lowest = np.fmin.reduce(np.where(floor, np.nan, values), axis=0)
-    gaps = lowest - np.fmax.reduce(np.where(floor, values, np.nan), axis=0)
+    lowest = np.fmin.reduce(values, axis=0, where=~floor, initial=np.nan)
+    gaps = lowest - np.fmax.reduce(values, axis=0, where=floor, initial=np.nan)
     least: Array = often * 1.5 * np.fmax(row_quantile(gaps[None]), 0)
     return least

@@ -31,7 +31,7 @@ def inlined(function: _Function) -> _Function:
 
 def subroutine(function: _Function) -> _Function:
     """Like `inlined`, for a loop too large to copy into each caller."""
-    register_jitable(**_OPTIONS)(function)
+    register_jitable(forceinline=False, **_OPTIONS)(function)
     return function
 
 

@@ -67,15 +67,15 @@ def _guide(reach: Values, sigma: Values, pi: Values, side: Side, k: float) -> _G
 @inlined
 def _kappa(logit_quantile: Values, guide: _Guide) -> tuple[Values, Values]:
     """κ, and its derivative by its coordinate."""
-    quantile = expit(logit_quantile)
-    log_survival = np.log(quantile) - logit_quantile
+    odds = np.exp(logit_quantile)
+    quantile = odds / (1.0 + odds)
     beyond = 1.0 - guide.short
     flat = guide.drop * beyond
     is_short = quantile < guide.short
     kappa = np.where(
         is_short,
         guide.least + quantile / (flat * guide.rate),
-        guide.edge + np.maximum(np.log(beyond) - log_survival, 0.0) / guide.rate,
+        guide.edge + np.maximum(np.log(beyond * (1.0 + odds)), 0.0) / guide.rate,
     )
     return kappa, np.where(is_short, (1.0 - quantile) / flat, 1.0) * quantile / guide.rate
 
@@ -92,7 +92,7 @@ def _logit_quantile(kappa: Values, guide: _Guide) -> Values:
 
 @inlined
 def gene_at(point: Point, under: Side, over: Side, k: float) -> tuple[Gene, Values]:
-    """The gene at a point, and the log of the Jacobian from the last two coordinates to κ."""
+    """The gene at a point, and the Jacobian from the last two coordinates to κ."""
     sigma = np.exp(point.log_sigma)
     pi_under, pi_over = expit(point.logit_pi_under), expit(point.logit_pi_over)
     kappa_under, slope_under = _kappa(
@@ -102,7 +102,7 @@ def gene_at(point: Point, under: Side, over: Side, k: float) -> tuple[Gene, Valu
         point.logit_quantile_over, _guide(over.extreme - point.mu, sigma, pi_over, over, k)
     )
     gene = Gene(point.mu, sigma, pi_under, pi_over, kappa_under, kappa_over)
-    return gene, np.log(slope_under * slope_over)
+    return gene, slope_under * slope_over
 
 
 @inlined

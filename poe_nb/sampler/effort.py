@@ -6,7 +6,7 @@ import numpy as np
 
 from poe_nb.sampler.chains import Chains
 from poe_nb.sampler.lanes import WIDTH
-from poe_nb.sampler.layout import Array
+from poe_nb.study.arrays import Array
 
 _MOST_OVER_MEAN = 25
 
@@ -21,28 +21,21 @@ class Budget(NamedTuple):
 
     def sampling(self, needs: Array) -> float:
         """A study whose genes are hard takes longer, so that its answer is as steady."""
-        return max(self.care * min(2.5 + 40 * float(needs.mean()), 12), self.least + 0.5)
+        return max(self.care * min(2.5 + 27 * float(needs.mean()), 12), self.least + 0.5)
 
 
 def budget_for(sides: Array) -> Budget:
     """With more samples the modes are narrower and further apart, so each gene gets more moves."""
     samples = sides.shape[1]
-    care = 2 * samples / (samples + 128)
-    if sides.size < 500_000:
-        care = max(care, 1.2)
-    if sides.any(axis=1).mean() > 0.05:
-        # Floors bring more rival modes, which scouts miss more easily.
-        return Budget(care=2.2, scouting=60, warmup=11, least=4)
+    care = 2 * (samples + 20) / (samples + 168)
+    # Floors bring more rival modes, which scouts miss more easily.
+    care *= 1 + 0.4 * float(sides.any(axis=1).mean())
     return Budget(care, 18 * care, 5 * care, max(round(3 * care), 2))
 
 
 def neediest_first(chains: Chains, need: Array) -> Array:
-    """An order of the padded genes that puts like with like in a block, and the padding last.
-
-    Censored genes share blocks too, so that the other blocks take the quick path.
-    """
-    censored = chains.cells.sides.any(axis=1).ravel()[: chains.genes]
-    order = np.lexsort((-need[: chains.genes], ~censored))
+    """An order of the padded genes that puts like with like in a block, and the padding last."""
+    order = np.argsort(-need[: chains.genes], kind="stable")
     return np.concatenate([order, np.arange(chains.genes, len(need))])
 
 

@@ -4,18 +4,30 @@ Given α and the second stage, genes are independent. Jumps are drawn from the g
 whatever the current point, so they cross between modes; walks explore around the current point.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from poe_nb.model.mixture import Gene, Values
-from poe_nb.model.priors import SecondStage, Support, allowed, log_prior
+from poe_nb.model.mixture import Gene
+from poe_nb.model.priors import Links, SecondStage, Support, allowed, log_prior
 from poe_nb.sampler.compiling import inlined, kernel
 from poe_nb.sampler.coordinates import Side, gene_at, point_of
 from poe_nb.sampler.lanes import WIDTH, chosen, load, next_task, splat, store, uniform
-from poe_nb.sampler.layout import Array, Cells, Counts, load_gene, store_fields
+from poe_nb.sampler.layout import Cells, add_to, load_gene, store_fields
 from poe_nb.sampler.likelihood import log_likelihood
 from poe_nb.sampler.proposals import Proposal, observe, proposal_density, propose
+from poe_nb.sampler.runs import Counts, Runs, Sorting, fill_runs, room_for_runs
+from poe_nb.study.arrays import Array
+
+
+class Target(NamedTuple):
+    """All that is fixed in the genes' posteriors. The last three follow the genes' order."""
+
+    cells: Cells
+    sorting: Sorting
+    rows: Array
+    counts: Counts
+    support: Support
 
 
 class State(NamedTuple):
@@ -33,6 +45,8 @@ class Plan(NamedTuple):
     """The number of moves, for each block."""
     walk_every: int
     adapt: bool
+    phase: int = 0
+    """Shifts the walks among the moves, so that a block with few moves has its share in time."""
 
 
 class Tally(NamedTuple):
@@ -40,8 +54,8 @@ class Tally(NamedTuple):
 
     jumps: Array
     jumps_taken: Array
-    log_posterior: Array
-    """Of the last chain, after its last move."""
+    log_mass: Array
+    """While adapting, the mean log of posterior over proposal: roughly the log mass of a mode."""
 
 
 @inlined
@@ -61,79 +75,91 @@ def _stage_of(stage: SecondStage, chain: int) -> SecondStage:
 
 
 @inlined
-def _extremes(cells: Cells, alpha: Array, g: int) -> tuple[Values, Values]:
-    lowest, highest = splat(1e30), splat(-1e30)
-    for t in range(cells.normals, len(alpha)):
-        value = load(cells.values, (g // WIDTH, t, 0)) - alpha[t]
-        lowest, highest = np.minimum(lowest, value), np.maximum(highest, value)
-    return lowest, highest
+def _limits_of(target: Target, g: int) -> tuple[Counts, Support]:
+    counts, support = target.counts, target.support
+    return Counts(
+        load(counts.observed, g),
+        load(counts.unlabelled, g),
+        load(counts.under, g),
+        load(counts.over, g),
+    ), Support(
+        support.k,
+        support.normal_is_largest,
+        load(support.least_mu, g),
+        load(support.most_mu, g),
+        load(support.least_sigma, g),
+        load(support.most_sigma, g),
+        load(support.most_pi_under, g),
+        load(support.most_pi_over, g),
+        load(support.least_pi_under, g),
+        load(support.least_pi_over, g),
+    )
+
+
+def move_genes(counter: Array, target: Target, *rest: Any) -> None:
+    """One thread's share of moving every gene of every chain. α is laid out like the cells."""
+    _move_genes(counter, room_for_runs(target.cells), target, *rest)
 
 
 @kernel
-def move_genes(
+def _move_genes(
     counter: Array,
-    cells: Cells,
-    counts: Counts,
-    support: Support,
+    runs: Runs,
+    target: Target,
     state: State,
     proposal: Proposal,
     plan: Plan,
     streams: Array,
     tally: Tally,
 ) -> None:
-    """Move every gene of every chain."""
     while True:
-        g = WIDTH * next_task(counter)
-        if g >= len(counts.observed):
+        block = next_task(counter)
+        if block >= len(plan.moves):
             return
-        block, k = g // WIDTH, support.k
-        bounds = Support(
-            k,
-            support.normal_is_largest,
-            load(support.least_mu, g),
-            load(support.most_mu, g),
-            load(support.least_sigma, g),
-            load(support.most_sigma, g),
-            load(support.most_pi_under, g),
-            load(support.most_pi_over, g),
-        )
+        g, k = block * WIDTH, target.support.k
+        rows, (counts, support) = target.rows[g:], _limits_of(target, g)
         for chain in range(len(state.alpha)):
-            alpha, stage = state.alpha[chain], _stage_of(state.stage, chain)
-            lowest, highest = _extremes(cells, alpha, g)
-            under = Side(lowest, load(counts.under, g), splat(stage.theta_kappa_under))
-            over = Side(highest, load(counts.over, g), splat(stage.theta_kappa_over))
+            stage = _stage_of(state.stage, chain)
+            extremes = fill_runs(runs, target.cells, target.sorting, rows, state.alpha[chain])
+            under = Side(extremes[0], counts.under, splat(stage.theta_kappa_under))
+            over = Side(extremes[1], counts.over, splat(stage.theta_kappa_over))
             gene = load_gene(state.genes, (chain, g))
             point = point_of(gene, under, over, k)
-            log_posterior, density = splat(0.0), splat(1.0)
+            log_posterior, jacobian, density = splat(0.0), splat(1.0), splat(1.0)
+            log_mass = splat(0.0)
 
             # Move 0 only evaluates the current point, since α and the second stage have changed.
             for move in range(plan.moves[block] + 1):
-                jump = (move + 1) % plan.walk_every != 0
+                jump = (move + plan.phase) % plan.walk_every != 0
                 new_point = propose(proposal, streams, block, point, jump) if move else point
-                new_gene, log_jacobian = gene_at(new_point, under, over, k)
+                new_gene, new_jacobian = gene_at(new_point, under, over, k)
                 new_gene = new_gene if move else gene
                 new_density = proposal_density(proposal, block, new_point)
-                new_log_posterior = (
-                    log_likelihood(cells, counts, alpha, g, new_gene)
-                    + log_prior(new_gene, stage, k)
-                    + log_jacobian
+                links = Links(*new_point[1:4])
+                new_log_posterior = log_prior(new_gene, links, stage, k) + log_likelihood(
+                    runs, extremes, counts, new_gene, links.log_sigma
                 )
                 if not move:
-                    log_posterior, density = new_log_posterior, new_density
+                    log_posterior, jacobian, density = new_log_posterior, new_jacobian, new_density
                     continue
 
-                log_ratio = new_log_posterior - log_posterior
+                threshold = uniform(streams, g) * (jacobian / new_jacobian)
                 if jump:
-                    log_ratio += np.log(density) - np.log(new_density)
-                accept = allowed(new_gene, bounds) & (np.log(uniform(streams, g)) < log_ratio)
+                    threshold *= new_density / density
+                accept = allowed(new_gene, support) & (
+                    np.log(threshold) < new_log_posterior - log_posterior
+                )
                 gene, point = chosen(accept, new_gene, gene), chosen(accept, new_point, point)
-                log_posterior = np.where(accept, new_log_posterior, log_posterior)
-                density = np.where(accept, new_density, density)
+                log_posterior, jacobian, density = chosen(
+                    accept,
+                    (new_log_posterior, new_jacobian, new_density),
+                    (log_posterior, jacobian, density),
+                )
                 if jump:
-                    store(tally.jumps, g, load(tally.jumps, g) + 1.0)
-                    taken = load(tally.jumps_taken, g) + np.where(accept, 1.0, 0.0)
-                    store(tally.jumps_taken, g, taken)
-                if plan.adapt and move % 2 == 0:
+                    add_to(tally.jumps, g, 1.0)
+                    add_to(tally.jumps_taken, g, np.where(accept, 1.0, 0.0))
+                if plan.adapt:
                     observe(proposal, block, point, density)
+                    log_mass += log_posterior + np.log(jacobian / density)
             store_fields(state.genes, (chain, g), gene)
-            store(tally.log_posterior, g, log_posterior)
+            store(tally.log_mass, g, log_mass / plan.moves[block])

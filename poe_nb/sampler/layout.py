@@ -1,42 +1,33 @@
 """How the data and the genes' parameters lie in memory.
 
-Genes come last in every array, padded to a multiple of `WIDTH`. A block is `WIDTH`
-neighbouring genes, which share a vector; `g` is always the first gene of a block.
+Parameters have the genes last, padded to a multiple of `WIDTH`. A block is `WIDTH` neighbouring
+genes, which share a vector; `g` is always the first gene of a block. The data has a row for each
+gene, and the rows stay where they are when genes move to other blocks.
 """
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from poe_nb.model.mixture import Gene
+from poe_nb.model.mixture import Curve, Gene, Values
 from poe_nb.sampler.compiling import inlined
-from poe_nb.sampler.lanes import WIDTH, load, store
-
-Array: TypeAlias = NDArray[Any]
+from poe_nb.sampler.lanes import SPAN, WIDTH, load, splat_cells, store
+from poe_nb.study.arrays import Array
 
 _CACHE_LINE = 64
 
 
 class Cells(NamedTuple):
-    """The matrix as blocks × samples × lanes. Known normals are the first samples."""
+    """Genes × columns: the known normals, then the rest, each padded with missing cells."""
 
     values: Array
     sides: Array
     censored: Array
-    """For each block, whether any of its cells is censored."""
+    """For each gene, whether any of its cells is censored."""
+    columns: Array
+    """Each sample's column."""
     normals: int
-
-
-class Counts(NamedTuple):
-    """For each gene, how many cells are not missing."""
-
-    observed: Array
-    unlabelled: Array
-    """Those outside the known normals."""
-    under: Array
-    over: Array
-    """As `unlabelled`, but zero for a gene that is censored on that side."""
+    """The number of columns that the known normals take, a multiple of `SPAN`."""
 
 
 def zeros(*shape: int, dtype: Any = np.float32) -> Array:
@@ -48,61 +39,46 @@ def zeros(*shape: int, dtype: Any = np.float32) -> Array:
     return aligned
 
 
-def padded(array: Array, fill: float | None = None) -> Array:
-    """A copy with the last axis padded by `fill`, or else by the last gene."""
+def padded(array: Array) -> Array:
+    """A copy with the last gene repeated to fill the last block."""
     genes = array.shape[-1]
     dtype = np.float32 if array.dtype.kind == "f" else array.dtype
     result = zeros(*array.shape[:-1], genes + -genes % WIDTH, dtype=dtype)
     result[..., :genes] = array
-    result[..., genes:] = array[..., -1:] if fill is None else fill
+    result[..., genes:] = array[..., -1:]
     return result
 
 
-def blocked(matrix: Array, fill: float) -> Array:
-    """Genes × samples as blocks × samples × lanes."""
-    genes, samples = matrix.shape
-    whole, rest = divmod(genes, WIDTH)
-    result = zeros(whole + (rest > 0), samples, WIDTH, dtype=matrix.dtype)
-    result[whole:] = fill
-    result[whole:, :, :rest] = matrix[genes - rest :].T
-    result[:whole] = matrix[: genes - rest].reshape(whole, WIDTH, samples).transpose(0, 2, 1)
+def cells_of(values: Array, sides: Array, normals: Array) -> Cells:
+    """Lay out values and sides, both genes × samples. `normals` masks the known normals."""
+    known, others = int(normals.sum()), int((~normals).sum())
+    room = known + -known % SPAN
+    columns = np.where(normals, np.cumsum(normals), room + np.cumsum(~normals)) - 1
+    shape = len(values), room + others + -others % SPAN
+    censored = np.asarray(sides.any(axis=1))
+    cells = Cells(zeros(*shape), zeros(*shape, dtype=np.int8), censored, columns, room)
+    cells.values[:] = np.nan
+    # A slice is copied many times faster than a list of columns.
+    places = columns if known else slice(others)
+    cells.values[:, places], cells.sides[:, places] = values, sides
+    return cells
+
+
+def rows_of(cells: Cells, rows: slice) -> Cells:
+    values, sides, censored = (array[rows] for array in cells[:3])
+    return cells._replace(values=values, sides=sides, censored=censored)
+
+
+def by_column(cells: Cells, by_sample: Array) -> Array:
+    """An array whose last axis is the samples, laid out like the cells."""
+    result = zeros(*by_sample.shape[:-1], cells.values.shape[1])
+    result[..., cells.columns] = by_sample
     return result
-
-
-def unblocked(blocks: Array, genes: Array) -> Array:
-    """The given genes of a blocked matrix, as genes × samples."""
-    rows: Array = blocks[genes // WIDTH, :, genes % WIDTH]
-    return rows
-
-
-def cells_of(values: Array, sides: Array, normals: int) -> Cells:
-    """Lay out float32 values and int8 sides, both genes × samples."""
-    blocked_sides = blocked(sides, 0)
-    censored = np.asarray(blocked_sides.any(axis=(1, 2)))
-    return Cells(blocked(values, np.nan), blocked_sides, censored, normals)
-
-
-def columns_of(cells: Cells) -> Cells:
-    """The same cells as samples × blocks × lanes, for the work that goes sample by sample."""
-    blocks, samples, _ = cells.values.shape
-    values = zeros(samples, blocks, WIDTH)
-    values[:] = cells.values.swapaxes(0, 1)
-    return cells._replace(values=values, sides=cells.sides.swapaxes(0, 1).copy())
-
-
-def counts_of(cells: Cells) -> Counts:
-    observed = ~np.isnan(cells.values)
-    unlabelled = observed[:, cells.normals :].sum(axis=1, dtype=np.float32).ravel()
-    return Counts(
-        observed[:, : cells.normals].sum(axis=1, dtype=np.float32).ravel() + unlabelled,
-        unlabelled,
-        unlabelled * (cells.sides.min(axis=1).ravel() >= 0),
-        unlabelled * (cells.sides.max(axis=1).ravel() <= 0),
-    )
 
 
 @inlined
 def load_gene(genes: Gene, index: tuple[int, int]) -> Gene:
+    """A block's parameters."""
     return Gene(
         load(genes.mu, index),
         load(genes.sigma, index),
@@ -114,7 +90,46 @@ def load_gene(genes: Gene, index: tuple[int, int]) -> Gene:
 
 
 @inlined
+def gene_for_cells(genes: Gene, index: tuple[int, ...]) -> Gene:
+    """One gene's parameters, repeated for each cell of a vector."""
+    return Gene(
+        splat_cells(genes.mu[index]),
+        splat_cells(genes.sigma[index]),
+        splat_cells(genes.pi_under[index]),
+        splat_cells(genes.pi_over[index]),
+        splat_cells(genes.kappa_under[index]),
+        splat_cells(genes.kappa_over[index]),
+    )
+
+
+@inlined
+def curve_for_cells(curves: Array, lane: int | np.uint64) -> Curve:
+    """Likewise its curve, from the rows that `store_rows` filled."""
+    return Curve(
+        splat_cells(curves[0, lane]),
+        splat_cells(curves[1, lane]),
+        splat_cells(curves[2, lane]),
+        splat_cells(curves[3, lane]),
+        splat_cells(curves[4, lane]),
+        splat_cells(curves[5, lane]),
+        splat_cells(curves[6, lane]),
+    )
+
+
+@inlined
+def store_rows(rows: Array, record: Any) -> None:
+    """Write a tuple of lanes into rows of memory, where a loop can pick out a field or a lane."""
+    for field in range(len(record)):
+        store(rows, (field, 0), record[field])
+
+
+@inlined
 def store_fields(arrays: Any, index: tuple[int, int], record: Any) -> None:
     """Write each field of a tuple of lanes into the same field of a tuple of arrays."""
     for field in range(len(record)):
         store(arrays[field], index, record[field])
+
+
+@inlined
+def add_to(array: Array, index: Any, values: Values) -> None:
+    store(array, index, load(array, index) + values)

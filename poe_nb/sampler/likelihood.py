@@ -1,6 +1,6 @@
-"""Log-likelihoods with the classes e summed out. Nearly all the time is spent here."""
+"""The genes' log-likelihoods, with the classes e summed out. Most of a fit's time is spent here."""
 
-import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -8,95 +8,123 @@ from poe_nb.model.mixture import (
     Curve,
     Gene,
     Values,
-    censored_density,
     curve_of,
     density,
+    inner_density,
     normal_only,
     pi_normal,
+    tail_probability,
 )
 from poe_nb.sampler.compiling import inlined, subroutine
-from poe_nb.sampler.lanes import WIDTH, frexp, lane_sum, load, splat
-from poe_nb.sampler.layout import Array, Cells, Counts
+from poe_nb.sampler.lanes import (
+    SPAN,
+    WIDTH,
+    assume,
+    chosen,
+    first_cells,
+    keep_apart,
+    lane_min,
+    lane_product,
+    lane_sum,
+    load,
+    load_cells,
+    scratch,
+    splat,
+    splat_cells,
+    store,
+)
+from poe_nb.sampler.layout import curve_for_cells, store_rows
+from poe_nb.sampler.products import Product, logarithm, one, rescaled, times
+from poe_nb.sampler.runs import CEILING, FLOOR, KNOWN_NORMALS, MEASURED, UNLABELLED, Counts, Runs
+from poe_nb.study.arrays import Array
 
-_LOG_2 = math.log(2)
+
+def _product_over(formula: Callable[..., Product], at_once: int) -> Callable[..., Product]:
+    """A function that multiplies `formula` over one run of each gene.
+
+    The formula takes (a − α, side, curve). `at_once` of its values can be multiplied safely.
+    """
+
+    @subroutine
+    def product(runs: Runs, group: int, kind: int, curves: Array, wanted: Values) -> Product:
+        keep_apart()
+        totals, side = scratch(4), splat_cells(-1.0 if kind == FLOOR else 1.0)
+        store(totals, (0, 0), splat(1.0))
+        store(totals, (1, 0), splat(0.0))
+        store(totals, (2, 0), wanted)
+        assume(curves.shape[1] == WIDTH)
+        # Listing the lanes first needs no branch, where skipping them would need a random one.
+        count = 0
+        for gene in range(WIDTH):
+            empty = runs.starts[group, kind, gene] == runs.starts[group, kind + 1, gene]
+            totals[3, count] = gene
+            count += (totals[2, gene] > 0) & (not empty)
+        for number in range(count):
+            lane = np.uint64(totals[3, number])  # Unsigned, it needs no check for being negative.
+            t, end = runs.starts[group, kind, lane], runs.starts[group, kind + 1, lane]
+            curve, total = curve_for_cells(curves, lane), one()
+            while t + at_once * SPAN <= end:
+                part = formula(load_cells(runs.levels, (lane, t)), side, curve)
+                for more in range(1, at_once):
+                    level = load_cells(runs.levels, (lane, t + more * SPAN))
+                    part = times(part, formula(level, side, curve))
+                total, t = rescaled(times(total, part)), t + at_once * SPAN
+            if t < end:
+                while t < end:
+                    term = formula(load_cells(runs.levels, (lane, t)), side, curve)
+                    total, t = times(total, chosen(first_cells(end - t), term, one())), t + SPAN
+                total = rescaled(total)
+            totals[0, lane], totals[1, lane] = lane_product(total[0]), lane_sum(total[1])
+        return load(totals, (0, 0)), load(totals, (1, 0))
+
+    return product
 
 
 @inlined
-def _times(total: tuple[Values, Values], term: tuple[Values, Values]) -> tuple[Values, Values]:
-    """The product of two numbers that are each held as factor × 2^exponent."""
-    return total[0] * term[0], total[1] + term[1]
+def _inner(level: Values, side: Values, c: Curve) -> Product:
+    """In units of the bell's width, which saves a multiplication. Adding −0 is free too."""
+    scaled = Curve(0.0, 0.0, 1.0, c.height_under, c.height_over, 0.0, 0.0)
+    return inner_density(level * c.narrowness - c.mu * c.narrowness, scaled), splat_cells(-0.0)
 
 
 @inlined
-def _rescaled(total: tuple[Values, Values]) -> tuple[Values, Values]:
-    """The same number with its factor near 1. Needed after at most four densities."""
-    factor, exponent = frexp(total[0])
-    return factor, total[1] + exponent
+def _measured(level: Values, side: Values, curve: Curve) -> Product:
+    return density(level - curve.mu, curve)
 
 
 @inlined
-def _logarithm(total: tuple[Values, Values]) -> Values:
-    return np.log(total[0]) + _LOG_2 * total[1]
+def _censored(level: Values, side: Values, curve: Curve) -> Product:
+    return tail_probability(level - curve.mu, side, curve)
+
+
+_inner_product = _product_over(_inner, 4)
+_measured_product = _product_over(_measured, 4)
+_censored_product = _product_over(_censored, 2)
 
 
 @subroutine
-def _log_density(
-    cells: Cells, alpha: Array, block: int, first: int, last: int, curve: Curve
+def _log_density(runs: Runs, group: int, curve: Curve, inner: Values) -> Values:
+    """The sum over one group's cells. `inner` is 1 for a gene with no cell beyond κ, or else 0."""
+    curves = scratch(7)
+    store_rows(curves, curve)
+    total = _inner_product(runs, group, MEASURED, curves, inner)
+    if not lane_min(inner):
+        total = times(total, _measured_product(runs, group, MEASURED, curves, 1.0 - inner))
+    for kind in range(FLOOR, CEILING + 1):
+        if runs.present[group, kind]:
+            total = times(total, _censored_product(runs, group, kind, curves, splat(1.0)))
+    return logarithm(total)
+
+
+@inlined
+def log_likelihood(
+    runs: Runs, extremes: tuple[Values, Values], counts: Counts, gene: Gene, log_sigma: Values
 ) -> Values:
-    total = splat(1.0), splat(0.0)
-    if cells.censored[block]:
-        for t in range(np.uint64(first), np.uint64(last)):
-            r = load(cells.values, (block, t, 0)) - alpha[t] - curve.mu
-            total = _times(total, censored_density(r, load(cells.sides, (block, t, 0)), curve))
-            if t & 1:
-                total = _rescaled(total)
-    else:
-        for t in range(np.uint64(first), np.uint64(last)):
-            r = load(cells.values, (block, t, 0)) - alpha[t] - curve.mu
-            total = _times(total, density(r, curve))
-            if t & 3 == 0:
-                total = _rescaled(total)
-    return _logarithm(total)
-
-
-@inlined
-def log_likelihood(cells: Cells, counts: Counts, alpha: Array, g: int, gene: Gene) -> Values:
     """Σ_t log(π⁻f₋ + π⁰f₀ + π⁺f₊), with f₀ alone for known normals, less a constant."""
-    block, curve = g // WIDTH, curve_of(gene)
-    total = _log_density(cells, alpha, block, cells.normals, len(alpha), curve)
-    if cells.normals:
-        total += _log_density(cells, alpha, block, 0, cells.normals, normal_only(curve))
+    curve, (lowest, highest) = curve_of(gene), extremes
+    within_reach = (gene.mu - lowest < gene.kappa_under) & (highest - gene.mu < gene.kappa_over)
+    total = _log_density(runs, UNLABELLED, curve, np.where(within_reach, 1.0, 0.0))
+    if runs.starts[UNLABELLED, MEASURED, 0]:
+        total += _log_density(runs, KNOWN_NORMALS, normal_only(curve), splat(0.0))
     # Densities were measured in units of the peak, π⁰ / (σ √2π).
-    return (
-        total
-        + load(counts.unlabelled, g) * np.log(pi_normal(gene))
-        - load(counts.observed, g) * np.log(gene.sigma)
-    )
-
-
-@subroutine
-def column_log_likelihood(
-    columns: Cells, curves: Curve, chain: int, t: int, alpha: Values, least_exponent: float
-) -> float:
-    """One sample's log-likelihood as a function of its α, less a constant."""
-    total = splat(1.0), splat(0.0)
-    for block in range(len(columns.censored)):
-        at = (chain, block * WIDTH)
-        curve = Curve(
-            load(curves.mu, at),
-            load(curves.sigma, at),
-            load(curves.curvature, at),
-            load(curves.height_under, at),
-            load(curves.height_over, at),
-            load(curves.kappa_under, at),
-            load(curves.kappa_over, at),
-        )
-        if t < columns.normals:
-            curve = normal_only(curve)
-        r = load(columns.values, (t, block, 0)) - alpha - curve.mu
-        if columns.censored[block]:
-            term = censored_density(r, load(columns.sides, (t, block, 0)), curve)
-        else:
-            term = density(r, curve)
-        total = _rescaled(_times(total, (term[0], np.maximum(term[1], least_exponent))))
-    return float(lane_sum(_logarithm(total)))
+    return total + counts.unlabelled * np.log(pi_normal(gene)) - counts.observed * log_sigma

@@ -11,11 +11,16 @@ import numpy as np
 from poe_nb.model.mixture import Values
 from poe_nb.sampler.compiling import inlined, kernel, subroutine
 from poe_nb.sampler.coordinates import DIMENSIONS, Point
-from poe_nb.sampler.lanes import WIDTH, load, next_task, scratch, splat, store, uniform
-from poe_nb.sampler.layout import Array, padded, zeros
+from poe_nb.sampler.lanes import WIDTH, assume, load, next_task, scratch, splat, store, uniform
+from poe_nb.sampler.layout import add_to, padded, store_rows, zeros
+from poe_nb.study.arrays import Array
 
 _FREEDOM = 10
 _LEAST_WEIGHT = 0.015
+# A mode is fitted to only some dozens of points, so its shape is widened and its correlations,
+# which are mostly noise, are shrunk. κ's coordinates are built to have none.
+_WIDENING, _SHRINKING = 1.1, 0.75
+_CORRELATED = 4
 
 
 class Proposal(NamedTuple):
@@ -40,8 +45,8 @@ def proposal_around(centre: Array, spread: Array) -> Proposal:
     factor, weight = zeros(*square), zeros(modes, genes)
     factor[:, range(DIMENSIONS), range(DIMENSIONS)] = padded(spread)
     weight[:] = 1 / modes
-    seen = zeros(modes, genes), zeros(*centre.shape), zeros(*square)
-    return Proposal(*map(_by_block, (weight, centre, factor, padded(1 / spread), *seen)))
+    fitted = [_by_block(array) for array in (weight, centre, factor, padded(1 / spread))]
+    return Proposal(*fitted, *(zeros(*array.shape) for array in fitted[:3]))
 
 
 def _by_block(array: Array) -> Array:
@@ -52,22 +57,31 @@ def _by_block(array: Array) -> Array:
 
 
 def reorder_proposal(proposal: Proposal, order: Array) -> None:
-    """Put the padded genes in a new order."""
-    for array in proposal:
+    """Put the padded genes in a new order, and forget the points seen since the last refit."""
+    for seen in proposal[4:]:
+        seen[:] = 0
+    for array in proposal[:4]:
         by_gene = np.moveaxis(array, 1, -2)
         flat = by_gene.reshape(*by_gene.shape[:-2], -1)
         by_gene[:] = flat.take(order, axis=-1).reshape(by_gene.shape)
 
 
 @inlined
-def _spread_out(point: Point, rows: Array) -> None:
-    """Loops over the coordinates run far faster on rows of memory than on a tuple."""
-    store(rows, (0, 0), point[0])
-    store(rows, (1, 0), point[1])
-    store(rows, (2, 0), point[2])
-    store(rows, (3, 0), point[3])
-    store(rows, (4, 0), point[4])
-    store(rows, (5, 0), point[5])
+def _fix_shapes(proposal: Proposal) -> None:
+    """With constant strides, each entry of a mode is a fixed distance from its first."""
+    for vector in (proposal.centre, proposal.inverse_diagonal, proposal.seen_offsets):
+        assume(vector.shape[2] == DIMENSIONS)
+        assume(vector.shape[3] == WIDTH)
+    for matrix in (proposal.factor, proposal.seen_products):
+        assume(matrix.shape[2] == DIMENSIONS)
+        assume(matrix.shape[3] == DIMENSIONS)
+        assume(matrix.shape[4] == WIDTH)
+
+
+@inlined
+def _first(i: int) -> int:
+    """The first column in row i of a factor that is not always zero."""
+    return 0 if i < _CORRELATED else i
 
 
 @inlined
@@ -87,18 +101,19 @@ def _standard_t(streams: Array, g: int, noise: Array) -> None:
 @subroutine
 def propose(proposal: Proposal, streams: Array, b: int, point: Point, jump: bool) -> Point:
     """A jump is a fresh draw from the mixture. A walk is a symmetric step from `point`."""
+    _fix_shapes(proposal)
     g = b * WIDTH
     noise, old, new = scratch(DIMENSIONS), scratch(DIMENSIONS), scratch(DIMENSIONS)
     _standard_t(streams, g, noise)
-    _spread_out(point, old)
-    _spread_out(point, new)
+    store_rows(old, point)
+    store_rows(new, point)
     pick = uniform(streams, g)
     # Short steps now and then free a chain that sits where no mode's shape fits.
     stride = splat(1.0) if jump else np.sqrt(uniform(streams, g))
     for mode in range(len(proposal.weight)):
         for i in range(DIMENSIONS):
             step = splat(0.0)
-            for j in range(i + 1):
+            for j in range(_first(i), i + 1):
                 step += load(proposal.factor, (mode, b, i, j, 0)) * load(noise, (j, 0))
             origin = load(proposal.centre, (mode, b, i, 0)) if jump else load(old, (i, 0))
             store(new, (i, 0), np.where(pick > 0.0, origin + stride * step, load(new, (i, 0))))
@@ -118,7 +133,7 @@ def _mode_density(proposal: Proposal, mode: int, b: int, rows: Array) -> Values:
     white, distance, weight = scratch(DIMENSIONS), splat(0.0), load(proposal.weight, (mode, b, 0))
     for i in range(DIMENSIONS):
         offset = load(rows, (i, 0)) - load(proposal.centre, (mode, b, i, 0))
-        for j in range(i):
+        for j in range(_first(i), i):
             offset -= load(proposal.factor, (mode, b, i, j, 0)) * load(white, (j, 0))
         inverse = load(proposal.inverse_diagonal, (mode, b, i, 0))
         offset *= inverse
@@ -135,8 +150,9 @@ def _mode_density(proposal: Proposal, mode: int, b: int, rows: Array) -> Values:
 @subroutine
 def proposal_density(proposal: Proposal, b: int, point: Point) -> Values:
     """The density of a jump to `point`, up to a constant factor."""
+    _fix_shapes(proposal)
     rows, total = scratch(DIMENSIONS), splat(0.0)
-    _spread_out(point, rows)
+    store_rows(rows, point)
     for mode in range(len(proposal.weight)):
         total += _mode_density(proposal, mode, b, rows)
     return total
@@ -145,20 +161,20 @@ def proposal_density(proposal: Proposal, b: int, point: Point) -> Values:
 @subroutine
 def observe(proposal: Proposal, b: int, point: Point, density: Values) -> None:
     """The E step: share a chain's point among the modes."""
+    _fix_shapes(proposal)
     rows, offsets = scratch(DIMENSIONS), scratch(DIMENSIONS)
     sums, products = proposal.seen_offsets, proposal.seen_products
-    _spread_out(point, rows)
+    store_rows(rows, point)
     for mode in range(len(proposal.weight)):
         share = _mode_density(proposal, mode, b, rows) / density
         share = np.where(share > 1e-6, share, 0.0)
-        store(proposal.seen, (mode, b, 0), load(proposal.seen, (mode, b, 0)) + share)
+        add_to(proposal.seen, (mode, b, 0), share)
         for i in range(DIMENSIONS):
             offset = load(rows, (i, 0)) - load(proposal.centre, (mode, b, i, 0))
             store(offsets, (i, 0), offset)
-            store(sums, (mode, b, i, 0), load(sums, (mode, b, i, 0)) + share * offset)
-            for j in range(i + 1):
-                at = (mode, b, i, j, 0)
-                store(products, at, load(products, at) + share * offset * load(offsets, (j, 0)))
+            add_to(sums, (mode, b, i, 0), share * offset)
+            for j in range(_first(i), i + 1):
+                add_to(products, (mode, b, i, j, 0), share * offset * load(offsets, (j, 0)))
 
 
 @inlined
@@ -167,19 +183,18 @@ def _refit_mode(proposal: Proposal, mode: int, b: int, memory: float) -> None:
     share = 1.0 / (load(proposal.seen, (mode, b, 0)) + memory)
     for i in range(DIMENSIONS):
         shift = load(sums, (mode, b, i, 0)) * share
-        store(proposal.centre, (mode, b, i, 0), load(proposal.centre, (mode, b, i, 0)) + shift)
-        for j in range(i + 1):
+        add_to(proposal.centre, (mode, b, i, 0), shift)
+        for j in range(_first(i), i + 1):
             old = splat(0.0)
-            for m in range(j + 1):
+            for m in range(_first(i), j + 1):
                 old += load(factor, (mode, b, i, m, 0)) * load(factor, (mode, b, j, m, 0))
-            second = load(products, (mode, b, i, j, 0)) + memory * old
-            store(
-                products, (mode, b, i, j, 0), (second - shift * load(sums, (mode, b, j, 0))) * share
-            )
+            new = load(products, (mode, b, i, j, 0)) - shift * load(sums, (mode, b, j, 0))
+            new *= _WIDENING if i == j else _SHRINKING
+            store(products, (mode, b, i, j, 0), (new + memory * old) * share)
     for i in range(DIMENSIONS):
-        for j in range(i + 1):
+        for j in range(_first(i), i + 1):
             entry = rest = load(products, (mode, b, i, j, 0))
-            for m in range(j):
+            for m in range(_first(i), j):
                 rest -= load(factor, (mode, b, i, m, 0)) * load(factor, (mode, b, j, m, 0))
             if i == j:
                 root = np.sqrt(np.maximum(rest, 1e-4 * entry))
@@ -187,8 +202,8 @@ def _refit_mode(proposal: Proposal, mode: int, b: int, memory: float) -> None:
                 store(proposal.inverse_diagonal, (mode, b, i, 0), 1.0 / root)
             else:
                 store(factor, (mode, b, i, j, 0), rest / load(factor, (mode, b, j, j, 0)))
-            store(products, (mode, b, i, j, 0), 0.0)
-        store(sums, (mode, b, i, 0), 0.0)
+            store(products, (mode, b, i, j, 0), splat(0.0))
+        store(sums, (mode, b, i, 0), splat(0.0))
 
 
 @kernel
@@ -208,4 +223,4 @@ def refit(counter: Array, proposal: Proposal, memories: Array) -> None:
             at = (mode, b, 0)
             share = (load(proposal.seen, at) + memory * load(proposal.weight, at)) / seen
             store(proposal.weight, at, _LEAST_WEIGHT + (1 - modes * _LEAST_WEIGHT) * share)
-            store(proposal.seen, at, 0.0)
+            store(proposal.seen, at, splat(0.0))

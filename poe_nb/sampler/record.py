@@ -7,8 +7,9 @@ import numpy as np
 from poe_nb.model.mixture import Gene
 from poe_nb.model.priors import SecondStage
 from poe_nb.sampler.gene_move import State
-from poe_nb.sampler.layout import Array
 from poe_nb.sampler.survey import Unit
+from poe_nb.sampler.workers import Workers
+from poe_nb.study.arrays import Array
 
 _WARMUP_DRAWS = 10
 
@@ -41,19 +42,24 @@ class Record(NamedTuple):
         """At most so many draws, evenly spaced and ending on the latest."""
         return self._replace(states=self.states[:: len(self.states) // -most][::-1])
 
-    def genes(self, rows: Array) -> Gene:
+    def genes(self, rows: Array, workers: Workers) -> Gene:
         """These genes' draws in the input's unit, as chains × draws × rows."""
         lanes, chains = self.lanes[rows], len(self.states[0].alpha)
-        genes = Gene(*np.empty((len(Gene._fields), chains, len(self.states), len(rows)), "f4"))
         level, spread = self.unit
-        for number, state in enumerate(self.states):
-            drawn = Gene(*(parameter.take(lanes, axis=1) for parameter in state.genes))
-            for length in (drawn.mu, drawn.sigma, drawn.kappa_under, drawn.kappa_over):
-                length *= spread
-            drawn.mu[:] += level
-            for kept, parameter in zip(genes, drawn, strict=True):
-                kept[:, number] = parameter
-        return genes
+
+        def gathered(name: str) -> Array:
+            draws = np.empty((chains, len(self.states), len(rows)), np.float32)
+            for chain, number in np.ndindex(draws.shape[:2]):
+                drawn = getattr(self.states[number].genes, name)[chain]
+                # The default mode would check each lane, and fill a buffer first.
+                drawn.take(lanes, out=draws[chain, number], mode="clip")
+            if not name.startswith("pi"):
+                draws *= spread
+            if name == "mu":
+                draws += level
+            return draws
+
+        return Gene(*workers.map(gathered, Gene._fields))
 
     def alpha(self) -> Array:
         """Chains × draws × samples, in the input's unit."""

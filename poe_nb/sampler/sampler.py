@@ -2,16 +2,19 @@
 
 import numpy as np
 
-from poe_nb.sampler.layout import Array
+from poe_nb.sampler.layout import rows_of
 from poe_nb.sampler.record import Record
 from poe_nb.sampler.scoring import means_over
 from poe_nb.sampler.survey import survey
 from poe_nb.sampler.warmup import Warmup
 from poe_nb.sampler.workers import Workers
+from poe_nb.study.arrays import Array
 
 
 class Sampler:
-    """Takes log values and sides as genes × samples, with the known normals first.
+    """Takes log values and sides as genes × samples, and a mask of the known normals.
+
+    The values are standardised in place, so they must be a copy.
 
     Attributes:
         record: The draws so far.
@@ -22,19 +25,22 @@ class Sampler:
         self,
         values: Array,
         sides: Array,
-        normals: int,
+        normals: Array,
         k: float,
         warmup_sweeps: int,
         seed: int,
         workers: Workers,
     ) -> None:
         unit, alpha = survey(values, sides)
-        standard, rng = (values - unit.level) / unit.spread, np.random.default_rng(seed)
-        self._warmup = Warmup(standard, sides, alpha, normals, k, warmup_sweeps, rng, workers)
+        values -= unit.level
+        values /= unit.spread
+        rng = np.random.default_rng(seed)
+        self._warmup = Warmup(values, sides, alpha, normals, k, warmup_sweeps, rng, workers)
         self.halved, chains = self._warmup.halved, self._warmup.chains
-        # Scoring once compiles that kernel now, while the user is being told about compiling.
-        means_over(chains.state.genes, chains.cells, alpha, workers)
-        self.record = Record(unit, self._warmup.lanes())
+        self.record = Record(unit, chains.lanes())
+        # Scoring one gene compiles that kernel now, while the user is being told about compiling.
+        one_gene = rows_of(chains.cells, slice(1))
+        means_over(chains.state.genes, self.record.lanes, one_gene, alpha)
 
     def sweep(self, workers: Workers) -> None:
         warmup, record = self._warmup, self.record
@@ -42,10 +48,10 @@ class Sampler:
         if number == 0:
             if record.states:
                 warmup.finish(record.states, workers)
-            record = record._replace(lanes=warmup.lanes(), states=())
+            record = record._replace(lanes=warmup.chains.lanes(), states=())
         # So many genes pin α down that, once it has settled, its wandering cannot be seen in POE.
         resting = warmup.chains.genes >= 5000 and number >= 0 and number % 2 == 1
-        warmup.chains.sweep(warmup.plan(adapt=number < 0), workers, move_alpha=not resting)
+        warmup.chains.sweep(warmup.plan(record.sweeps), workers, move_alpha=not resting)
         if number < 0:
             warmup.adapt(record.sweeps + 1, workers)
             self.record = record.after_warming(warmup.chains.state)

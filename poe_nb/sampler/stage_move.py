@@ -8,7 +8,7 @@ from scipy.special import log_ndtr, ndtri_exp
 
 from poe_nb.model.mixture import Gene
 from poe_nb.model.priors import Gamma, Hyperpriors, Normal, SecondStage, logit
-from poe_nb.sampler.layout import Array
+from poe_nb.study.arrays import Array
 
 
 def draw_stage(

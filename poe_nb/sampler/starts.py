@@ -6,11 +6,11 @@ import numpy as np
 
 from poe_nb.model.mixture import Gene
 from poe_nb.model.priors import SecondStage, Support, logit
-from poe_nb.sampler.layout import Array
+from poe_nb.sampler.workers import Workers
+from poe_nb.study.arrays import Array, row_pieces
 from poe_nb.study.ranks import row_quantile
 
 _LLOYD_ROUNDS = 4
-_CELLS_AT_ONCE = 250_000
 
 
 class Cluster(NamedTuple):
@@ -33,10 +33,10 @@ class Clusters(NamedTuple):
     highest: Array
 
 
-def k_means(values: Array) -> Clusters:
+def k_means(values: Array, workers: Workers) -> Clusters:
     """Cluster each row, which must hold at least two values."""
-    pieces = np.array_split(values, min(-(-values.size // _CELLS_AT_ONCE), len(values)))
-    fields = [np.concatenate(field, axis=-1) for field in zip(*map(_k_means, pieces), strict=True)]
+    pieces = workers.map(_k_means, [values[rows] for rows in row_pieces(values)])
+    fields = [np.concatenate(field, axis=-1) for field in zip(*pieces, strict=True)]
     whole, lower, upper, middle = (Cluster(*field) for field in fields[:4])
     return Clusters(whole, lower, upper, middle, *fields[4:])
 
@@ -77,18 +77,20 @@ def _k_means(values: Array) -> tuple[Array, ...]:
     return *(cluster(*span) for span in spans), ordered[:, 0], ordered[rows, count - 1]
 
 
-def starts_of(levels: Array, sides: Array, clusters: Clusters, support: Support) -> list[Gene]:
+def starts_of(
+    levels: Array, sides: Array, clusters: Clusters, support: Support, workers: Workers
+) -> list[Gene]:
     """Four points of the support, each with another cluster as the normal class."""
-    censored = np.flatnonzero(sides.any(axis=1))
     candidates = np.array(clusters[:4])
-    if censored.size:
-        # Censored cells are spread out beyond their limit, about where a normal would put them.
-        depth = (
-            np.linspace(0.3, 1.3, levels.shape[1])
-            * np.maximum(clusters.whole.sd, 1)[censored, None]
-        )
-        guesses = levels[censored] + sides[censored] * depth.astype(np.float32)
-        candidates[..., censored] = k_means(guesses)[:4]
+    # Censored cells are spread out beyond their limit, about where a normal would put them.
+    depths = np.linspace(0.3, 1.3, levels.shape[1], dtype=np.float32)
+
+    def recluster(piece: slice) -> None:
+        if (rows := piece.start + np.flatnonzero(sides[piece].any(axis=1))).size:
+            spread = np.maximum(clusters.whole.sd[rows, None], 1, dtype=np.float32)
+            candidates[..., rows] = _k_means(levels[rows] + sides[rows] * depths * spread)[:4]
+
+    workers.map(recluster, row_pieces(levels))
     return [_start(Cluster(*normal), clusters, support, levels.shape[1]) for normal in candidates]
 
 

@@ -5,12 +5,15 @@ fits run at once. Each thread takes the next task from a shared counter. Tasks s
 output nor random numbers, so the result does not depend on which thread takes which.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numba import config
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
 class Workers:
@@ -35,3 +38,13 @@ class Workers:
             # One that has not started yet would find no task left.
             if not other.cancel():
                 other.result()
+
+    def map(self, function: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+        """The function's result for each item. It must spend its time in NumPy or in a kernel."""
+        # This thread has nothing else to do, so it takes the items that the pool has not begun.
+        futures = [self._pool.submit(function, item) for item in items] if self._others else []
+        results = {}
+        for number in reversed(range(len(items))):
+            if not futures or futures[number].cancel():
+                results[number] = function(items[number])
+        return [results[n] if n in results else futures[n].result() for n in range(len(items))]

@@ -74,11 +74,14 @@ def test_a_run_that_nobody_refers_to_ends(matrix):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a priority for each thread")
-def test_a_fit_gives_way_to_the_rest_of_the_process(matrix, fit, monkeypatch):
+@pytest.mark.parametrize(("background", "lower"), [(True, 10), (False, 0)])
+def test_only_a_background_fit_gives_way(matrix, fit, monkeypatch, background, lower):
     sweep, before, seen = Sampler.sweep, os.nice(0), set()
     monkeypatch.setattr(Sampler, "sweep", lambda *given: seen.add(os.nice(0)) or sweep(*given))
-    fit(matrix, sweeps=50)
-    assert seen == {min(before + 10, 19)}
+    begun = fit(matrix, sweeps=50, background=background)
+    if background:
+        begun.wait()
+    assert seen == {min(before + lower, 19)}
     assert os.nice(0) == before
 
 

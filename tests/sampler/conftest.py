@@ -26,8 +26,7 @@ def build_chains():
         proposal.factor[:, :, 1, 0] = 0.1
         proposal.weight[:] = [[[0.7]], [[0.3]]]
         return Chains(
-            cells_of(values.astype(np.float32), sides, normals),
-            count,
+            cells_of(values.astype(np.float32), sides, np.arange(len(alpha)) < normals),
             Support(*limits[:2], *(padded(np.full(count, float(x))) for x in limits[2:])),
             state_of(padded(np.array(genes)[:, None]), alpha, stage),
             proposal,

@@ -100,12 +100,13 @@ def largest_z(build_chains, workers, case, sweeps, damage=lambda chains: None):
     chains = build_chains(*data, case["normals"], case["limits"], genes, alpha, stage, PRIORS, 2)
     damage(chains)
     plan, chained = Plan(np.array([12]), 3, False), []
+    normals = np.arange(SAMPLES) < case["normals"]
     for _ in range(sweeps):
         chains.sweep(plan, workers)
         genes = Gene(*np.array(chains.state.genes, float)[:, 0, :GENES])
         alpha, stage = chains.state.alpha[0], SecondStage(*np.array(chains.state.stage)[:, 0])
         chained.append(statistics(genes, alpha, stage))
-        chains.read(cells_of(*draw_data(genes, alpha, case, rng), case["normals"]))
+        chains.read(cells_of(*draw_data(genes, alpha, case, rng), normals))
     batches = np.array(chained).reshape(40, -1, direct.shape[1]).mean(axis=1)
     error = np.sqrt(batches.var(axis=0, ddof=1) / 40 + direct.var(axis=0) / len(direct))
     return np.abs((batches.mean(axis=0) - direct.mean(axis=0)) / error).max()

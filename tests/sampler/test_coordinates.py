@@ -15,9 +15,9 @@ from poe_nb.sampler.coordinates import Point, Side, gene_at, point_of
 )
 def test_the_map_inverts_and_has_the_stated_jacobian(point, extreme, cells):
     sides = Side(-extreme, cells, 0.7), Side(extreme / 2, cells, 1.3)
-    gene, log_jacobian = gene_at(point, *sides, 3.0)
+    gene, jacobian = gene_at(point, *sides, 3.0)
     assert min(gene.kappa_under, gene.kappa_over) > 3 * gene.sigma
     np.testing.assert_allclose(point_of(gene, *sides, 3.0), point, atol=1e-6)
     nudged, _ = gene_at(Point(*point[:4], point[4] + 1e-6, point[5] + 1e-6), *sides, 3.0)
     slopes = (nudged.kappa_under - gene.kappa_under) * (nudged.kappa_over - gene.kappa_over) / 1e-12
-    assert abs(np.log(slopes) - log_jacobian) < 1e-3
+    assert abs(np.log(slopes / jacobian)) < 1e-3

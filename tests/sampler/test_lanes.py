@@ -4,6 +4,7 @@ from numba import njit
 from scipy import stats
 from scipy.special import erfcx
 
+from poe_nb.model.gauss import gauss
 from poe_nb.sampler.lanes import WIDTH, load, store, uniform
 
 
@@ -11,6 +12,8 @@ from poe_nb.sampler.lanes import WIDTH, load, store, uniform
     ("function", "inputs", "relative", "absolute"),
     [
         (np.exp2, np.linspace(-120, 120, 4096), 5e-7, 0),
+        (gauss, np.linspace(-11, 11, 4096), 1e-5, 0),
+        (gauss, np.geomspace(11.3, 1e3, 4096), 0, 1e-37),
         (np.exp, np.linspace(-79, 79, 4096), 1e-5, 0),
         (np.log, np.geomspace(1e-36, 1e36, 4096), 5e-7, 2e-7),
         (np.log, np.linspace(0.5, 2, 4096), 1e-6, 1e-7),

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from poe_nb.model.priors import allowed
 from poe_nb.sampler.bounds import support_of
 from poe_nb.sampler.starts import k_means, starts_of
+from poe_nb.sampler.workers import Workers
 
 
 def awkward_matrix(seed):
@@ -20,7 +21,7 @@ def awkward_matrix(seed):
 @given(st.integers(0, 10**6))
 def test_two_means_finds_the_best_cut(seed):
     values = awkward_matrix(seed)
-    found = k_means(values)
+    found = k_means(values, Workers(1))
     costs = found.upper.below * found.lower.sd**2 + found.lower.above * found.upper.sd**2
     for row, cost in zip(values, costs, strict=True):
         x = np.sort(row[~np.isnan(row)])
@@ -34,8 +35,9 @@ def test_every_start_lies_in_the_support(seed, normals, floor):
     values = awkward_matrix(seed)
     sides = (values >= 5).astype(np.int8) - (values <= floor)
     values = np.clip(values, floor, 5)
-    clusters = k_means(values)
-    support, _ = support_of(values, sides, np.zeros(values.shape[1]), normals, clusters, 3.0)
-    for gene in starts_of(values, sides, clusters, support):
+    clusters = k_means(values, Workers(1))
+    known = np.arange(values.shape[1]) < normals
+    support, _ = support_of(values, sides, np.zeros(values.shape[1]), known, clusters, 3.0)
+    for gene in starts_of(values, sides, clusters, support, Workers(1)):
         assert allowed(gene, support).all()
         assert (np.minimum(gene.kappa_under, gene.kappa_over) > 3 * gene.sigma).all()

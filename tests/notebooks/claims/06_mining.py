@@ -23,9 +23,8 @@ def types_marked_by(number):
 
 assert types_marked_by(set_with("TP63", "KRT14")) == {"SQ"}
 assert types_marked_by(set_with("CHGA", "INSM1")) == {"COID", "SCLC"}
-normal_lung = by_histology["NL"].argmax() + 1
-assert by_histology.iloc[normal_lung - 1].idxmax() == "NL"
-assert "NL" in types_marked_by(normal_lung)
+normal_lung = set_with("TEK", "TIE1")
+assert types_marked_by(normal_lung) == {"NL"}
 assert not types_marked_by(set_with("MAGEA4"))
 assert {"AD", "SQ"} <= set(fit.samples["histology"][found.patterns.loc[set_with("MAGEA4")] > 0.5])
 
