@@ -134,6 +134,9 @@ class Screen:
                 for move in gesture.moves:
                     move(widget)
                     times.append(self._page.evaluate("gestureSeconds()"))
+                # A tooltip left open would be refreshed by, and counted in, the next gesture.
+                self._page.mouse.move(0, 0)
+                self._page.evaluate("gestureSeconds()")
                 if None in times:
                     raise RuntimeError(f"Move {times.index(None) + 1} changed nothing on screen.")
                 if name in wanted:

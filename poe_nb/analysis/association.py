@@ -16,8 +16,9 @@ from poe_nb.analysis.arguments import (
     sample_annotation,
 )
 from poe_nb.analysis.permutation import explained_squares, permutation_p_values
-from poe_nb.analysis.states import Floats, Rows, blocks, observed_mean, poe_of
+from poe_nb.analysis.states import Floats, Rows, observed_mean, poe_of
 from poe_nb.fitting.scores import Scores
+from poe_nb.study.arrays import row_pieces
 from poe_nb.study.genes import gene_labels
 from poe_nb.study.summary import Summarised, counted, some
 
@@ -110,7 +111,7 @@ def _centred(fit: Scores, rows: Rows, samples: Rows) -> tuple[Floats, Floats | N
     centred = np.empty((len(rows), len(samples)), np.float32)
     present = np.empty(centred.shape, bool)
     tested: list[int] = []
-    for block in blocks(*centred.shape):
+    for block in row_pieces(*centred.shape):
         poe = poe_of(fit, rows[block]).take(samples, axis=1).astype(np.float32)
         # A gene with one value throughout cannot be tested, and must not count against the others.
         varied = np.flatnonzero(np.fmax.reduce(poe, axis=1) - np.fmin.reduce(poe, axis=1) > 1e-6)

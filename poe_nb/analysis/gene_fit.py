@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from poe_nb.analysis.arguments import described, require_scores
-from poe_nb.analysis.states import Floats, blocks, observed_mean, poe_of
+from poe_nb.analysis.states import Floats, observed_mean, poe_of
 from poe_nb.fitting.scores import CALL, Scores
 from poe_nb.model import mixture
+from poe_nb.study.arrays import row_pieces
 from poe_nb.study.summary import Summarised, counted
 
 _BINS = 12, 50
@@ -78,7 +79,7 @@ def gene_fit(fit: Scores, gene: Hashable) -> GeneFit:
 def most_varied(scores: Scores) -> Hashable:
     """The row id of the gene whose POE varies most."""
     variance = np.empty(len(scores.genes))
-    for rows in blocks(*scores.p_over.shape):
+    for rows in row_pieces(*scores.p_over.shape):
         poe = poe_of(scores, rows)
         variance[rows] = observed_mean(poe * poe) - observed_mean(poe) ** 2
     return scores.gene_id(scores.genes.index[int(np.argmax(np.nan_to_num(variance, nan=-1)))])

@@ -5,21 +5,19 @@ Raw agreement rewards two genes for both being normal nearly everywhere. Kappa i
 """
 
 from concurrent.futures import ThreadPoolExecutor
-from threading import Lock
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
-from poe_nb.analysis.states import FLOOR, Floats, Rows, blocks
+from poe_nb.analysis.blas import one_blas_thread
+from poe_nb.analysis.states import FLOOR, Floats, Rows
 from poe_nb.fitting.scores import Scores
+from poe_nb.study.arrays import row_pieces
 
 # A sketch is folded to hold about this many numbers, but keeps at least this many for each gene.
 _SKETCH_CELLS = 3_000_000
 _LEAST_WIDTH = 256
 _WORTH_A_HELPER = 1e8
 """Multiplications, from which a product is shared with a second thread."""
-
-_THREAD_POOLS, _THREAD_POOLS_LOCK = ThreadpoolController(), Lock()
 
 
 def kappa(one: Floats, others: Floats) -> Floats:
@@ -73,7 +71,7 @@ class KappaSketch:
         means = np.empty((2, genes), np.float32)
         excess = np.empty(genes, np.float32)
         self.observed = np.empty(genes, np.intp)
-        for rows in blocks(genes, samples):
+        for rows in row_pieces(genes, samples):
             parts = np.stack([over[rows] + under[rows], over[rows] - under[rows]])
             missing = np.isnan(parts[0])
             self.observed[rows] = samples - missing.sum(axis=1)
@@ -125,8 +123,7 @@ class PoolSketch:
             excess = np.matmul(vectors, self._pool_vectors[:, part], out=kappas[:, part])
             _beyond_chance(excess, complements @ self._pool_frequencies[:, part])
 
-        # Beside a busy browser, BLAS's threads spin far longer than they work. A helper sleeps.
-        with _THREAD_POOLS_LOCK, _THREAD_POOLS.limit(limits=1, user_api="blas"):
+        with one_blas_thread():
             if len(rows) * self.cost < _WORTH_A_HELPER:
                 fill(slice(None))
                 return kappas

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from poe_nb.analysis.arguments import Genes, by_sample, named_rows, require_scores
-from poe_nb.analysis.states import FLOOR, STATES, Floats, blocks, filled, state_probabilities
+from poe_nb.analysis.states import FLOOR, STATES, Floats, filled, state_probabilities
 from poe_nb.fitting.scores import Scores
+from poe_nb.study.arrays import row_pieces
 from poe_nb.study.summary import some
 
 
@@ -39,7 +40,7 @@ def pattern_log_probability(fit: Scores, pattern: Any) -> "pd.Series[float]":
         )
     state = wanted.to_numpy(np.intp) + 1
     result = np.empty(len(fit.genes))
-    for rows in blocks(*fit.p_over.shape):
+    for rows in row_pieces(*fit.p_over.shape):
         chosen = filled(state_probabilities(fit, rows))[state, :, samples]
         result[rows] = np.log(np.maximum(chosen, FLOOR)).sum(axis=0)
     return pd.Series(result, index=fit.genes.index, name="log_probability")

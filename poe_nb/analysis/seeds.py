@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from poe_nb.analysis.states import FLOOR, Floats, blocks
+from poe_nb.analysis.states import FLOOR, Floats
 from poe_nb.fitting.scores import CALL, Scores
+from poe_nb.study.arrays import row_pieces
 
 
 class SeedTable:
@@ -24,7 +25,7 @@ class SeedTable:
         self._all_normal = np.empty(genes, np.float32)
         self._gains = np.zeros((2, genes, self._samples + 1), np.float32)
         self.calls = np.empty((2, genes), np.intp)
-        for rows in blocks(genes, self._samples):
+        for rows in row_pieces(genes, self._samples):
             poe = np.subtract(over[rows], under[rows], order="C")
             np.copyto(poe, 0, where=np.isnan(poe))
             poe.sort(axis=1)

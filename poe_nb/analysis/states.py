@@ -48,9 +48,3 @@ def filled(states: Floats, frequencies: Floats | None = None) -> Floats:
     if frequencies is None:
         frequencies = observed_mean(states)
     return np.where(np.isnan(states), frequencies[..., None], states)
-
-
-def blocks(genes: int, samples: int) -> list[slice]:
-    """Runs of rows that are small enough for their temporaries to stay in the cache."""
-    step = max(2**16 // max(samples, 1), 1)
-    return [slice(start, start + step) for start in range(0, genes, step)]

@@ -60,5 +60,5 @@ def _probabilities(
         under[piece][missing] = over[piece][missing] = np.nan
         gap[piece] /= np.maximum(np.count_nonzero(~missing, axis=1), 1)
 
-    workers.map(score, row_pieces(under))
+    workers.map(score, row_pieces(*under.shape))
     return under, over, gap

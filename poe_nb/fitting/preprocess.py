@@ -41,7 +41,7 @@ class Preprocessing:
     def apply(self, raw: Array) -> tuple[Array, Array]:
         """Log values and sides (−1 floor, 1 ceiling). Each sample is treated on its own."""
         values, sides = np.empty(raw.shape, np.float32), np.empty(raw.shape, np.int8)
-        for samples in row_pieces(raw.T):
+        for samples in row_pieces(*raw.T.shape):
             values[:, samples], sides[:, samples] = self._apply(raw[:, samples].copy())
         return values, sides
 
@@ -138,9 +138,11 @@ def learn_preprocessing(
         least = least_value(values, kind, float(floors[live].min()))
         floors, values = np.maximum(floors, least), values.clip(least, most)
     if kind == "counts" or (kind == "intensities" and (values <= least).any()):
-        pieces = (np.sqrt(values[rows]) for rows in row_pieces(values))
+        pieces = (np.sqrt(values[rows]) for rows in row_pieces(*values.shape))
         roots = np.concatenate([np.nanmean(piece, axis=1, dtype=float) for piece in pieces])
-        sizes = [_size_factors(values[:, samples], roots) for samples in row_pieces(values.T)]
+        sizes = [
+            _size_factors(values[:, samples], roots) for samples in row_pieces(*values.T.shape)
+        ]
         on_floor = values <= least
         values /= np.concatenate(sizes)
         if kind == "counts":

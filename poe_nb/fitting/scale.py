@@ -110,7 +110,9 @@ def noise_offset(values: Array, on_floor: NDArray[np.bool_]) -> float:
 
 def pseudo_count(normalised: Array) -> float:
     """1 / dispersion of the typical well-expressed gene: the count below which noise dominates."""
-    means = np.concatenate([np.nanmean(normalised[rows], 1) for rows in row_pieces(normalised)])
+    means = np.concatenate(
+        [np.nanmean(normalised[rows], 1) for rows in row_pieces(*normalised.shape)]
+    )
     strong = means >= np.quantile(means, 0.75)
     excess = (np.nanvar(normalised[strong], axis=1) - means[strong]) / means[strong] ** 2
     return float(1 / np.clip(np.median(excess), 0.05, 1))

@@ -49,7 +49,7 @@ def transform(fit: "Fit", problem: Problem, new: Any) -> Scores:
             at = rows[piece]
             under[at], over[at], _ = means_over(draws, at, rows_of(cells, piece), alpha)
 
-        workers.map(score, row_pieces(cells.values))
+        workers.map(score, row_pieces(*cells.values.shape))
     # The fit knows nothing of a gene that it never saw.
     unknown = np.isnan(values) | (problem.status == "empty")[:, None]
     under[unknown] = over[unknown] = np.nan

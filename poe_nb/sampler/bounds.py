@@ -48,7 +48,7 @@ def support_of(
         least[rows], most[rows] = (limit, _FAR) if side == 1 else (-_FAR, limit)
 
     cap = float(np.quantile(clusters.whole.sd, 0.9))
-    ties = [_above_ties(values[rows], sides[rows], cap) for rows in row_pieces(values)]
+    ties = [_above_ties(values[rows], sides[rows], cap) for rows in row_pieces(*values.shape)]
     least_sigma = np.maximum(np.concatenate(ties), _above_one_read(values, sides))
     most_sigma = np.maximum(_within_one_group(clusters, distinct, count), 1.5 * least_sigma)
     limits = (

@@ -63,7 +63,7 @@ def sorting_of(cells: Cells) -> Sorting:
     genes, width = cells.values.shape
     order, starts = np.zeros((genes, width), np.uint32), np.zeros((genes, 2, 4), np.int64)
     in_order = np.zeros(genes, bool)
-    for rows in row_pieces(cells.values):
+    for rows in row_pieces(*cells.values.shape):
         sides = cells.sides[rows]
         kinds = (sides < 0).astype(np.int8)
         kinds[sides > 0], kinds[np.isnan(cells.values[rows])] = CEILING, MISSING

@@ -35,7 +35,7 @@ class Clusters(NamedTuple):
 
 def k_means(values: Array, workers: Workers) -> Clusters:
     """Cluster each row, which must hold at least two values."""
-    pieces = workers.map(_k_means, [values[rows] for rows in row_pieces(values)])
+    pieces = workers.map(_k_means, [values[rows] for rows in row_pieces(*values.shape)])
     fields = [np.concatenate(field, axis=-1) for field in zip(*pieces, strict=True)]
     whole, lower, upper, middle = (Cluster(*field) for field in fields[:4])
     return Clusters(whole, lower, upper, middle, *fields[4:])
@@ -90,7 +90,7 @@ def starts_of(
             spread = np.maximum(clusters.whole.sd[rows, None], 1, dtype=np.float32)
             candidates[..., rows] = _k_means(levels[rows] + sides[rows] * depths * spread)[:4]
 
-    workers.map(recluster, row_pieces(levels))
+    workers.map(recluster, row_pieces(*levels.shape))
     return [_start(Cluster(*normal), clusters, support, levels.shape[1]) for normal in candidates]
 
 

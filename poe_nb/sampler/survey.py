@@ -43,7 +43,7 @@ def survey(values: Array, sides: Array) -> tuple[Unit, Array]:
     spreads = np.maximum(spreads, spread / 4).astype(np.float32)[:, None]
     for _ in range(3):
         pull, stiffness = np.zeros((2, len(alpha)))
-        for rows in row_pieces(values):
+        for rows in row_pieces(*values.shape):
             z = residuals[rows] / spreads[rows]
             weights = np.square(np.maximum(1 - np.square(z / _BIWEIGHT_REACH), 0)) / spreads[rows]
             weights[missing[rows]] = 0

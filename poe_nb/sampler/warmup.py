@@ -110,7 +110,7 @@ class Warmup:
         cells, lanes = self.chains.cells, self.chains.lanes()
         pieces = workers.map(
             lambda rows: means_over(draws, lanes[rows], rows_of(cells, rows), alpha).variance,
-            row_pieces(cells.values),
+            row_pieces(*cells.values.shape),
         )
         variance = np.concatenate(pieces)[self.chains.rows]
         acceptance = (tally.jumps_taken + 1) / (tally.jumps + 10)

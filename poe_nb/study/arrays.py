@@ -6,10 +6,10 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 
-_CELLS_AT_ONCE = 125_000
+_CELLS_AT_ONCE = 100_000
 
 
-def row_pieces(matrix: Array) -> list[slice]:
+def row_pieces(rows: int, columns: int) -> list[slice]:
     """Runs of rows so short that their temporary arrays stay in the cache."""
-    step = max(_CELLS_AT_ONCE // max(matrix.shape[1], 1), 1)
-    return [slice(first, first + step) for first in range(0, len(matrix), step)]
+    step = max(_CELLS_AT_ONCE // max(columns, 1), 1)
+    return [slice(first, first + step) for first in range(0, rows, step)]

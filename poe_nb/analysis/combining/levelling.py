@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from poe_nb.analysis.combining.orientation import Block
-from poe_nb.analysis.states import Floats, blocks
+from poe_nb.analysis.states import Floats
+from poe_nb.study.arrays import row_pieces
 
 MOST_MOVE = 0.2
 """How far a POE of 0 may move, so that no call is made up. A surer call may move less."""
@@ -14,7 +15,7 @@ MOST_MOVE = 0.2
 def levelled(studies: Sequence[Block]) -> list[Block]:
     """Move each POE towards the studies' mean POE at the same quantile of that gene."""
     results = [Block(s.under.copy(), s.over.copy(), s.residuals) for s in studies]
-    for rows in blocks(len(studies[0].under), max(s.under.shape[1] for s in studies)):
+    for rows in row_pieces(len(studies[0].under), max(s.under.shape[1] for s in studies)):
         poes = [s.over[rows] - s.under[rows] for s in studies]
         ordered = [np.sort(poe, axis=1) for poe in poes]
         for poe, result in zip(poes, results, strict=True):

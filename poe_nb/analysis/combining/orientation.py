@@ -73,25 +73,26 @@ def _turns(study: Block, reference: Block, found: Rows, scale: Floats) -> Turns:
     mirrored = -deficit[1 - side, genes] > _OPPOSITE
     squares = np.stack([observed_mean(p**2) for p in study[:2]])
     shifted = lacking & mirrored & (squares > _DECIDED * own)[1 - side, genes]
-    rescored = lacking & ~shifted & _shows_the_class(study, reference, found, scale)
+    rescored = lacking & ~shifted & _spreads_enough(study.residuals, scale)
+    rescored[rescored] = _follows(study.residuals[rescored], reference.residuals[rescored], found)
     return Turns(np.where(shifted | rescored, 2 * side - 1, 0), rescored)
 
 
-def _shows_the_class(
-    study: Block, reference: Block, found: Rows, scale: Floats
-) -> NDArray[np.bool_]:
-    """Whether the values vary as the counterparts' do, though the fit drew no line among them.
-
-    A study that has no sample of a class lacks it too, and must not have it made up.
-    """
-    theirs = unit_rows(reference.residuals)
-    predicted = np.add.reduce([theirs[:, columns] for columns in found.T])
-    follows = np.einsum("gt,gt->g", unit_rows(study.residuals), unit_rows(predicted))
-    ratio = np.nan_to_num(spread(study.residuals) / np.where(scale > 0, scale, np.inf))
+def _spreads_enough(residuals: Floats, scale: Floats) -> NDArray[np.bool_]:
+    """A study that has no sample of a class lacks it too, and must not have it made up."""
+    ratio = np.nan_to_num(spread(residuals) / np.where(scale > 0, scale, np.inf))
     # The platforms' units differ, and the typical gene tells by how much.
     usual = np.median(ratio[ratio > 0]) if ratio.any() else np.inf
-    shows: NDArray[np.bool_] = (follows > _FOLLOWS) & (ratio > _SPREAD * usual)
-    return shows
+    enough: NDArray[np.bool_] = ratio > _SPREAD * usual
+    return enough
+
+
+def _follows(residuals: Floats, reference: Floats, found: Rows) -> NDArray[np.bool_]:
+    """Whether the values vary as the counterparts' do, though the fit drew no line among them."""
+    theirs = unit_rows(reference)
+    predicted = np.add.reduce([theirs[:, columns] for columns in found.T])
+    correlation: Floats = np.einsum("gt,gt->g", unit_rows(residuals), unit_rows(predicted))
+    return correlation > _FOLLOWS
 
 
 def _read_off(reference: Block, gene: int, residuals: Floats) -> tuple[Floats, Floats]:

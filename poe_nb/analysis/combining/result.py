@@ -1,21 +1,18 @@
 """Studies on one probability scale, and what a comparison of them shows."""
 
 from collections.abc import Hashable
+from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from poe_nb.analysis.arguments import by_sample, count
-from poe_nb.analysis.combining.mixing import (
-    own_study_share,
-    perfect_share,
-    plane,
-    sample_correlations,
-)
-from poe_nb.analysis.states import Floats
+from poe_nb.analysis.combining.likeness import Likeness
+from poe_nb.analysis.combining.mixing import own_study_share, perfect_share, plane
+from poe_nb.analysis.states import Floats, Rows
 from poe_nb.fitting.scores import Scores
 from poe_nb.study.genes import gene_labels
 from poe_nb.study.summary import counted, some
@@ -24,7 +21,8 @@ _SCALES = ("original", "z_score", "separate", "combined")
 _WEAK = 0.1
 
 
-class Shared(NamedTuple):
+@dataclass(frozen=True)
+class Shared:
     """Every shared gene, combined. None of it depends on the threshold."""
 
     scores: Scores
@@ -41,10 +39,24 @@ class Shared(NamedTuple):
         tables = self.scores.expression, self.z_scores, self.separate, self.scores.poe
         return tables[_SCALES.index(scale)]
 
+    @cached_property
+    def standing(self) -> Floats:
+        """The highest threshold at which each gene is kept."""
+        genes = self.scores.genes
+        return np.where(genes.index.isin(self.keep), 1, genes["integrative_correlation"].fillna(-1))
 
-def _subset(scores: Scores, rows: Any, columns: Any) -> list[pd.DataFrame]:
-    tables = scores.p_under, scores.p_over, scores.expression, scores.residuals
-    return [table.loc[rows, columns] for table in tables]
+    @cached_property
+    def order(self) -> Rows:
+        return np.argsort(-self.standing, kind="stable")
+
+    @cached_property
+    def likenesses(self) -> dict[str, Likeness]:
+        return {scale: Likeness(self.on(scale).to_numpy(), self.order) for scale in _SCALES}
+
+
+def _kept_rows(name: str) -> Any:
+    """A matrix that is cut out only when it is asked for, which a slider never does."""
+    return cached_property(lambda self: getattr(self._shared.scores, name)[self.shared["kept"]])
 
 
 class Combined(Scores):
@@ -63,19 +75,19 @@ class Combined(Scores):
             expression beyond the "limit" of chance, or in the "annotations" named.
     """
 
+    p_under, p_over = _kept_rows("p_under"), _kept_rows("p_over")
+    expression, residuals = _kept_rows("expression"), _kept_rows("residuals")
+
     def __init__(self, shared: Shared, threshold: float) -> None:
         if not (isinstance(threshold, Real) and -1 <= threshold <= 1):
             raise ValueError(f"`threshold` is a correlation, from -1 to 1, not {threshold!r}.")
-        genes = shared.scores.genes
-        correlation = genes["integrative_correlation"]
-        kept = (correlation.fillna(-1) >= threshold) | genes.index.isin(shared.keep)
+        genes, kept = shared.scores.genes, shared.standing >= threshold
         if not kept.any():
             raise ValueError(
                 f"No gene's integrative correlation reaches {threshold:g}: the highest is "
-                f"{correlation.max():.3f}. Lower the threshold."
+                f"{genes['integrative_correlation'].max():.3f}. Lower the threshold."
             )
-        under, over, expression, self.residuals = _subset(shared.scores, kept, slice(None))
-        super().__init__(under, over, expression, genes[kept], shared.scores.samples)
+        self.genes, self.samples = genes[kept], shared.scores.samples
         self._shared: Shared = shared
         self.threshold: float = float(threshold)
         self.reference: str = shared.reference
@@ -96,7 +108,8 @@ class Combined(Scores):
         inside = self.samples["study"] == str(study)
         ids = pd.Index(self.samples.loc[inside, "sample_id"].tolist())
         under, over, expression, residuals = (
-            table.set_axis(ids, axis=1) for table in _subset(self, slice(None), inside)
+            table.loc[:, inside].set_axis(ids, axis=1)
+            for table in (self.p_under, self.p_over, self.expression, self.residuals)
         )
         samples = self.samples[inside].set_axis(ids).dropna(axis=1, how="all").infer_objects()
         part = Scores(under, over, expression, self.genes, samples)
@@ -138,8 +151,8 @@ class Combined(Scores):
         The scales are "original" (log), "z_score", "separate" (each fit's own POE) and
         "combined".
         """
-        row = self._shared.scores.gene_id(gene)
-        values = {scale: self._shared.on(scale).loc[[row]].iloc[0] for scale in _SCALES}
+        (row,) = self.shared.index.get_indexer(pd.Index([self._shared.scores.gene_id(gene)]))
+        values = {scale: self._shared.on(scale).to_numpy()[row] for scale in _SCALES}
         return self.samples[["study"]].assign(**values)
 
     def mixing(self, samples: Any = None, neighbours: int = 10) -> "pd.Series[float]":
@@ -168,13 +181,18 @@ class Combined(Scores):
         x, y = plane(self._likeness(scale, chosen)).T
         return self.samples[["study"]][chosen].assign(x=x, y=y)
 
+    def _of_rows(self, rows: np.ndarray) -> Scores:
+        part = super()._of_rows(rows)
+        part.residuals = self.residuals.iloc[rows]
+        return part
+
     def _likeness(self, scale: str, chosen: np.ndarray) -> Floats:
-        if chosen.all() and scale in self._likenesses:
-            return self._likenesses[scale]
-        values = self._shared.on(scale).to_numpy()[self.shared["kept"].to_numpy()]
+        shared, kept = self._shared, int(self.shared["kept"].sum())
         if not chosen.all():
-            return sample_correlations(values[:, chosen])
-        return self._likenesses.setdefault(scale, sample_correlations(values))
+            return Likeness(shared.on(scale).to_numpy()[:, chosen], shared.order).over(kept)
+        if scale not in self._likenesses:
+            self._likenesses[scale] = shared.likenesses[scale].over(kept)
+        return self._likenesses[scale]
 
     def _chosen(self, samples: Any) -> np.ndarray:
         if samples is None:

@@ -10,9 +10,9 @@ import pandas as pd
 from poe_nb.analysis.arguments import Genes, described, matching_rows, require_scores
 from poe_nb.analysis.outcome.arguments import follow_up
 from poe_nb.analysis.outcome.partial_likelihood import RiskSets
-from poe_nb.analysis.states import blocks
 from poe_nb.fitting.progress import bar_stream
 from poe_nb.fitting.scores import Scores
+from poe_nb.study.arrays import row_pieces
 from poe_nb.study.genes import gene_labels
 from poe_nb.study.summary import Summarised, counted, some
 
@@ -90,7 +90,7 @@ def cox(
         disable=not progress,
         file=bar_stream(),
     ) as bar:
-        for block in blocks(len(rows), len(columns)):
+        for block in row_pieces(len(rows), len(columns)):
             values = poe[rows[block]].take(columns, axis=1)
             present = ~np.isnan(values)
             estimates[:, block] = risk_sets.estimate(values)

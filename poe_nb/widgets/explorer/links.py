@@ -1,6 +1,7 @@
 """What the explorer's parts have in common, kept equal."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any
 
 from poe_nb.widgets.labelled import LabelledWidget
@@ -33,9 +34,12 @@ class Links:
             return
         self._passing.add(change.name)
         try:
-            for part in self._open_parts(change.name):
-                if part is not change.owner:
-                    _give(part, change.name, change.new)
+            # The parts' messages leave together, so that the browser draws each of them once.
+            with ExitStack() as held:
+                for part in self._open_parts(change.name):
+                    if part is not change.owner:
+                        held.enter_context(part.hold_sync())
+                        _give(part, change.name, change.new)
         except ValueError as error:
             # One part refused, as the profile builder does a gene without values.
             for part in self._open_parts(change.name):

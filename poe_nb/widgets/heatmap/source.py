@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from poe_nb.analysis.ordering import Positions, centred
-from poe_nb.analysis.states import blocks
 from poe_nb.fitting.preprocess import log_expression
 from poe_nb.fitting.scores import Scores
 from poe_nb.study import Study, as_study
+from poe_nb.study.arrays import row_pieces
 from poe_nb.widgets.raster import (
     Levels,
     Values,
@@ -114,7 +114,7 @@ class Source:
         """These genes and samples in full, for the browser to zoom and pan by itself."""
         values, limit = self.values(scale).to_numpy(), self.limit(scale)
         cells = np.empty((len(genes), len(samples)), np.int8)
-        for rows in blocks(*cells.shape):
+        for rows in row_pieces(*cells.shape):
             cells[rows] = levels(fractions(values[genes[rows]], limit)).take(samples, axis=1)
         return self._panel(scale, cells, slice(0, len(genes)))
 
