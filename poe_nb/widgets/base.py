@@ -1,6 +1,7 @@
 """What every widget does: talk to its browser half, export itself, and close cleanly."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from importlib.resources import files
 from io import BytesIO
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
@@ -44,6 +45,8 @@ class PoeWidget(anywidget.AnyWidget):
     _bundle: ClassVar[str]
     _prelude = ""
     """Code that makes the widget's data, where the notebook has no name for it."""
+    _linked: Sequence["PoeWidget"] = ()
+    """The widgets that a gesture in this one may change."""
 
     def __init__(self, **traits: Any) -> None:
         unknown = [name for name in traits if not self.has_trait(name)]
@@ -85,6 +88,7 @@ class PoeWidget(anywidget.AnyWidget):
             self.layout.close()
             for name, trait in self.traits(derived=True).items():
                 self.set_trait(name, trait.default())
+            self._linked = ()
             self._release()
 
     def __del__(self: Any) -> None:
@@ -95,8 +99,16 @@ class PoeWidget(anywidget.AnyWidget):
     def _release(self) -> None:
         """Stop threads and drop references to data. Traits tagged `derived` are already empty."""
 
+    @contextmanager
+    def _gesture(self) -> Iterator[None]:
+        """All the changes leave together at the end, so that the browser draws each figure once."""
+        with LOCK, ExitStack() as held:
+            for widget in (*self._linked, self):
+                held.enter_context(widget.hold_sync())
+            yield
+
     def set_state(self, sync_data: dict[str, Any]) -> None:
-        with LOCK:
+        with self._gesture():
             super().set_state(sync_data)
 
     def notify_change(self, change: Any) -> None:
@@ -127,7 +139,7 @@ class PoeWidget(anywidget.AnyWidget):
             method: Any = getattr(type(self), request["method"], None)
             if not getattr(method, "answers_browser", False):
                 raise ValueError(f"The widget does not answer {request['method']!r}.")
-            with LOCK:
+            with self._gesture():
                 reply["result"] = method(self, *request["args"])
         except Exception as error:  # A traceback here would reach only the log console.
             reply["error"] = str(error)

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import traitlets
 
@@ -32,6 +33,18 @@ def by_position(ids: str) -> dict[str, Any]:
     }
 
 
+def by_packed_position(ids: str) -> dict[str, Any]:
+    """The same as 32-bit integers. Thousands of them in JSON would take longer than the drawing."""
+
+    def packed(labels: list[Hashable], widget: Any) -> bytes:
+        return bytes(getattr(widget, ids).get_indexer(labels).astype("<i4"))
+
+    def unpacked(positions: bytes, widget: Any) -> Any:
+        return getattr(widget, ids)[np.frombuffer(positions, "<i4")].tolist()
+
+    return {"sync": True, "to_json": packed, "from_json": unpacked}
+
+
 def derived(trait: Any) -> Any:
     """Mark a trait that Python computes for the browser to draw. Closing empties it."""
     return trait.tag(sync=True, derived=True)
@@ -47,7 +60,7 @@ class LabelledWidget(PoeWidget):
         palette: "blue-red", which is colour-blind-safe, or the classic "green-red".
     """
 
-    selected_genes = Labels().tag(**by_position("_gene_ids"))
+    selected_genes = Labels().tag(**by_packed_position("_gene_ids"))
     selected_samples = Labels().tag(**by_position("_sample_ids"))
     tracks = Labels().tag(**by_position("_annotation_names"))
     palette = traitlets.Enum(list(PALETTES), "blue-red").tag(sync=True)

@@ -1,4 +1,5 @@
 import gc
+import struct
 import weakref
 
 import ipywidgets
@@ -92,8 +93,8 @@ def test_a_bare_array_of_any_shape_works_with_integer_ids(shape):
 def test_the_selection_is_ids_in_python_and_positions_in_the_browser(scores):
     heatmap = poe.Heatmap(scores, selected_genes=["SYM7", "g2", "g7"])
     assert heatmap.selected_genes == ["g7", "g2"]
-    assert heatmap.get_state("selected_genes") == {"selected_genes": [7, 2]}
-    heatmap.set_state({"selected_samples": [3, 1], "selected_genes": []})
+    assert heatmap.get_state("selected_genes") == {"selected_genes": struct.pack("<2i", 7, 2)}
+    heatmap.set_state({"selected_samples": [3, 1], "selected_genes": b""})
     assert (heatmap.selected_genes, heatmap.selected_samples) == ([], ["s3", "s1"])
 
 

@@ -1,7 +1,6 @@
 """What the explorer's parts have in common, kept equal."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
 from typing import Any
 
 from poe_nb.widgets.labelled import LabelledWidget
@@ -25,6 +24,9 @@ class Links:
                 _give(part, name, getattr(others[0], name))
             self._parts[name] = [*others, part]
             part.observe(self._pass_on, name)
+        everyone = self._open_parts(SHARED[0])
+        for own in everyone:
+            own._linked = everyone
 
     def _open_parts(self, name: str) -> list[LabelledWidget]:
         return [part for part in self._parts.get(name, []) if part.comm is not None]
@@ -34,12 +36,9 @@ class Links:
             return
         self._passing.add(change.name)
         try:
-            # The parts' messages leave together, so that the browser draws each of them once.
-            with ExitStack() as held:
-                for part in self._open_parts(change.name):
-                    if part is not change.owner:
-                        held.enter_context(part.hold_sync())
-                        _give(part, change.name, change.new)
+            for part in self._open_parts(change.name):
+                if part is not change.owner:
+                    _give(part, change.name, change.new)
         except ValueError as error:
             # One part refused, as the profile builder does a gene without values.
             for part in self._open_parts(change.name):

@@ -1,6 +1,7 @@
 import { button } from "../shared/controls";
 import { fill, h } from "../shared/dom";
 import { geneSearch } from "../shared/search";
+import { packed } from "../shared/selection";
 import type { Shell } from "../shared/shell";
 import { counted, whole } from "../shared/text";
 import { type State, sheetOf } from "./state";
@@ -30,7 +31,7 @@ export function geneBar(shell: Shell<State>): HTMLElement {
   const chip = (gene: number, name: string, index: number, count: number) => {
     const [under, over] = sheetOf(kernel).called[index];
     const calls = `under in ${counted(under, "sample")}, over in ${whole(over)}`;
-    const pick = button(name, () => kernel.set({ selected_genes: [gene] }), {
+    const pick = button(name, () => kernel.set({ selected_genes: packed([gene]) }), {
       title: `${kernel.get("_names").geneIds[gene]}: ${calls}. Click to select, drag to move.`,
     });
     if (under + over === 0) pick.append(h("span.poe-quiet", {}, "never called"));

@@ -57,7 +57,9 @@ export class Axis {
 
   /** The places of those of these items that are on the axis, in ascending order. */
   placesOf(items: number[]): number[] {
-    return items.flatMap((item) => this.places.get(item) ?? []).sort((a, b) => a - b);
+    // A typed array sorts thousands several times faster.
+    const places = Int32Array.from(items, (item) => this.places.get(item) ?? -1).sort();
+    return Array.from(places.subarray(places.lastIndexOf(-1) + 1));
   }
 
   /** The items from one place to another, both included, in either direction. */

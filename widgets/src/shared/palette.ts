@@ -26,12 +26,20 @@ export class Palette {
   constructor(colours: Colours, name: string, dark: boolean) {
     this.stops = colours.palettes[name][dark ? "dark" : "light"];
     this.missing = colours.missing;
-    const colourAt = ramp(this.stops);
-    const bytes = new Uint8ClampedArray(256 * 4);
-    for (let index = 0; index < 256; index++) {
-      const { r, g, b } = rgb(index ? colourAt((index - 1) / (2 * FULL)) : this.missing);
-      bytes.set([r, g, b, 255], index * 4);
-    }
-    this.pixels = new Uint32Array(bytes.buffer);
+    const key = String([this.stops, this.missing]);
+    this.pixels = knownPixels.get(key) ?? pixelsOf(this.stops, this.missing);
+    knownPixels.set(key, this.pixels);
   }
+}
+
+const knownPixels = new Map<string, Uint32Array>();
+
+function pixelsOf(stops: string[], missing: string): Uint32Array {
+  const colourAt = ramp(stops);
+  const bytes = new Uint8ClampedArray(256 * 4);
+  for (let index = 0; index < 256; index++) {
+    const { r, g, b } = rgb(index ? colourAt((index - 1) / (2 * FULL)) : missing);
+    bytes.set([r, g, b, 255], index * 4);
+  }
+  return new Uint32Array(bytes.buffer);
 }

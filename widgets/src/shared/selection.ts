@@ -1,4 +1,4 @@
-import type { Kernel } from "./kernel";
+import { aligned, type Kernel } from "./kernel";
 import type { LabelledState } from "./state";
 import { counted } from "./text";
 
@@ -12,12 +12,23 @@ export function adds(event: MouseEvent | KeyboardEvent): boolean {
   return event.ctrlKey || event.metaKey;
 }
 
+/** Positions as 32-bit integers, which is how selected genes travel. */
+export function packed(positions: number[]): DataView {
+  return new DataView(Int32Array.from(positions).buffer);
+}
+
 /** The selected genes and samples, as positions in the study. Python holds the truth. */
 export class Selection {
+  private known?: { bytes: DataView; genes: number[] };
+
   constructor(private readonly kernel: Pick<Kernel<LabelledState>, "get" | "set">) {}
 
   get genes(): number[] {
-    return this.kernel.get("selected_genes");
+    const bytes = this.kernel.get("selected_genes");
+    if (this.known?.bytes !== bytes) {
+      this.known = { bytes, genes: Array.from(new Int32Array(aligned(bytes))) };
+    }
+    return this.known.genes;
   }
 
   get samples(): number[] {
@@ -29,7 +40,7 @@ export class Selection {
     const merged = (old: number[], picked?: number[]) =>
       picked && toggle ? toggled(old, picked) : (picked ?? old);
     this.kernel.set({
-      selected_genes: merged(this.genes, genes),
+      selected_genes: packed(merged(this.genes, genes)),
       selected_samples: merged(this.samples, samples),
     });
   }

@@ -10,7 +10,8 @@ export interface Names {
 
 /** The traits of Python's `LabelledWidget`. Numbers are positions in the study. */
 export interface LabelledState {
-  selected_genes: number[];
+  /** As `packed` in selection.ts gives them. */
+  selected_genes: DataView;
   selected_samples: number[];
   tracks: number[];
   palette: string;
