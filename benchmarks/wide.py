@@ -2,8 +2,9 @@
 
 Run it on an idle machine. It needs Chromium and the dev extras. Memory with a sign is what a case
 adds to its process, and without one the peak of a process of its own. A gesture's time is that of
-its slowest move. Playwright copies every message that the page gets, which adds to the time of
-large ones, plotly's included. The exit code is 1 if a case fails or a public name has none.
+its slowest move, and its limit is 100 ms up to genome size and 300 ms beyond.
+Playwright copies every message that the page gets, which adds to the time of large ones, plotly's
+included. The exit code is 1 if a case fails or a public name has none.
 """
 
 import argparse

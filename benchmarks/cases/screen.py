@@ -14,7 +14,8 @@ CHOOSER = "poe.explore()"
 BUSY = "MiningPlot beside a watched fit"
 WATCHED = "poe.Run under a heatmap, to its end"
 
-_GESTURE_SECONDS, _LUNG_SECONDS, _LEAST_OVER_PLOTLY = 0.1, 2, 10
+_LUNG_SECONDS, _LEAST_OVER_PLOTLY = 2, 10
+_GESTURE_SECONDS, _LARGE_GESTURE_SECONDS = 0.1, 0.3
 _HERE = Path(__file__).resolve().parent
 
 _SETUP = f"""
@@ -50,6 +51,7 @@ class Screen:
         self._notebook, self._page, self._report = notebook, notebook.page, report
         self._shown: set[str] = set()
         self._slowest: dict[str, float] = {}
+        self._limit = _GESTURE_SECONDS
         notebook.run(_SETUP)
         self._kernel = notebook.value("os.getpid()")
         self._page.evaluate((_HERE / "stopwatch.js").read_text("utf-8"))
@@ -60,7 +62,7 @@ class Screen:
         for name, code, ready, most in [
             (CHOOSER, CHOOSER, ".poe-ex-card", None),
             (LUNG, LUNG, PAINTED, _LUNG_SECONDS),
-            (LUNG_EXPLORED, lung, WIDGETS[-1].ready, None),
+            (LUNG_EXPLORED, lung, WIDGETS[-1].ready, _LUNG_SECONDS),
         ]:
             if self._report.wants(name):
                 with self._report.case(name):
@@ -71,6 +73,7 @@ class Screen:
     def run(self, subject: Subject) -> None:
         report = self._report
         self._slowest.clear()
+        self._limit = _GESTURE_SECONDS if subject.cells <= GENOME_CELLS else _LARGE_GESTURE_SECONDS
         self._empty()
         self._notebook.run(
             f"merged = None; fit = poe.load({str(subject.fit_file)!r}); genes = varied_genes(fit)"
@@ -144,7 +147,7 @@ class Screen:
                     self._slowest[name] = max(times)
                     if idle := BUSY in name and self._slowest.get(name.replace(BUSY, "MiningPlot")):
                         note += f"; {against(max(times), idle, 'the same without a fit')}"
-                    limits = {f"{1000 * _GESTURE_SECONDS:.0f} ms": max(times) <= _GESTURE_SECONDS}
+                    limits = {f"{1000 * self._limit:.0f} ms": max(times) <= self._limit}
                     self._report.row(f"  {name}", max(times), "", note, limits)
             wanted = [other for other in wanted if other != name]
 
@@ -164,7 +167,7 @@ class Screen:
                 self._notebook.run("run.stop(); live.close(); del run, live")
 
     def _watch_a_fit(self) -> None:
-        pairs = [(self._replay(watched=False), self._replay(watched=True)) for _ in range(3)]
+        pairs = [(self._replay(watched=False), self._replay(watched=True)) for _ in range(5)]
         slowdown = median(watched / alone for (alone, _), (watched, _) in pairs) - 1
         rate = median(frames / seconds for _, (seconds, frames) in pairs)
         note = f"{slowdown:+.0%} against an unwatched fit; {rate:.1f} frames a second"

@@ -11,7 +11,7 @@ from poe_nb.sampler.scoring import means_over
 from poe_nb.sampler.workers import Workers
 from poe_nb.study.arrays import Array, row_pieces
 
-_GLANCE_CELLS = 2_000_000
+_GLANCE_CELLS = 1_000_000
 """A glance scores about this many cells for each chain, summed over its draws."""
 
 

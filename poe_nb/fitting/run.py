@@ -49,6 +49,7 @@ class Run(Summarised):
         self._problem, self._threads, self._background = problem, threads, background
         self._sampler: Sampler | None = None
         self._result: Fit | None = None
+        self._collecting = threading.Lock()
         self._error: Exception | None = None
         self._sweep, self._sweeps = 0, sweeps or problem.settings.sweeps
         self._durations: deque[float] = deque(maxlen=20)
@@ -159,12 +160,12 @@ class Run(Summarised):
                 raise RuntimeError(f"The fit failed: {self._error!r}") from self._error
         from poe_nb.fitting.collect import collect
 
-        record, result = self._sampler.record, self._result
-        if result is None or result.sweeps != record.sweeps:
-            result = self._result = collect(
-                self._problem, record, self._sampler.halved, self._threads
-            )
-        return result
+        # A widget and a waiting cell both ask at the end, and one scoring serves the two.
+        with self._collecting:
+            sampler, record = self._sampler, self._sampler.record
+            if self._result is None or self._result.sweeps != record.sweeps:
+                self._result = collect(self._problem, record, sampler.halved, self._threads)
+            return self._result
 
     def peek(self, rows: Sequence[int] | Array | None = None) -> tuple[Array, Array] | None:
         """A quick (p⁻, p⁺) for the genes at these positions, from a few of the draws so far.

@@ -5,6 +5,7 @@ genes, which share a vector; `g` is always the first gene of a block. The data h
 gene, and the rows stay where they are when genes move to other blocks.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,9 +33,9 @@ class Cells(NamedTuple):
 
 def zeros(*shape: int, dtype: Any = np.float32) -> Array:
     """Zeros that start on a cache line, so that no vector straddles two."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    size = math.prod(shape) * np.dtype(dtype).itemsize
     raw = np.zeros(size + _CACHE_LINE, np.uint8)
-    start = -raw.ctypes.data % _CACHE_LINE
+    start = -raw.__array_interface__["data"][0] % _CACHE_LINE
     aligned: Array = raw[start : start + size].view(dtype).reshape(shape)
     return aligned
 

@@ -49,11 +49,17 @@ class Sampler:
             if record.states:
                 warmup.finish(record.states, workers)
             record = record._replace(lanes=warmup.chains.lanes(), states=())
-        # So many genes pin α down that, once it has settled, its wandering cannot be seen in POE.
-        resting = warmup.chains.genes >= 5000 and number >= 0 and number % 2 == 1
-        warmup.chains.sweep(warmup.plan(record.sweeps), workers, move_alpha=not resting)
+        moves_alpha = record.sweeps % self._alpha_every(record.sweeps) == 0
+        warmup.chains.sweep(warmup.plan(record.sweeps), workers, moves_alpha)
         if number < 0:
             warmup.adapt(record.sweeps + 1, workers)
             self.record = record.after_warming(warmup.chains.state)
         else:
             self.record = record.after_sampling(warmup.chains.state, number)
+
+    def _alpha_every(self, sweep: int) -> int:
+        """Many genes pin α down so well that, once it has settled, its wandering is lost in POE."""
+        warmup = self._warmup
+        if warmup.chains.genes < 5000 or 2 * sweep < warmup.sweeps:
+            return 1
+        return 2 if sweep < warmup.sweeps else 3

@@ -66,7 +66,8 @@ class Watcher:
                     return
             earned = min((time.thread_time() - worked) / _SHARE_OF_A_CORE, _LONGEST_REST_SECONDS)
             # However slow a frame was, cells and gestures get their turn at the lock.
-            self._closed.wait(max(began + max(_FRAME_SECONDS, earned) - time.monotonic(), 0.005))
+            self._closed.wait(0.005)
+            self.run._wait_for_end(began + max(_FRAME_SECONDS, earned) - time.monotonic())
 
     def _report(self, status: dict[str, Any]) -> None:
         if status != self._last and (update := self._update()):

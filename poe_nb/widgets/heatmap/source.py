@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 TITLES = {"original": "Original, centred", "denoised": "Denoised, centred", "poe": "POE"}
 
 # A live frame reads no more cells than this, so that it is cheap to make and to send.
-_LIVE_CELLS = 400_000
+_LIVE_CELLS = 320_000
 # Enough for every gene to be itself once the zoom is close enough to name it.
 _FEWEST_LIVE_ROWS = 150
 
