@@ -124,10 +124,10 @@ def _fit(options: argparse.Namespace) -> None:
     say(study)
     if options.normals and len(options.normals) == 1:
         options.normals = options.normals[0]
-    running = poe.fit(study, background=True, **_given(options, _FITTING))
-    fit = running.wait(progress=not options.quiet)
-    # `wait` answers Ctrl-C with the draws so far, which a script must not take for a whole fit.
-    if running.progress.state != "finished":
+    fit = poe.fit(study, progress=not options.quiet, **_given(options, _FITTING))
+    del study  # The fit has a copy, and writing needs the room.
+    # A fit answers Ctrl-C with the draws so far, which a script must not take for a whole fit.
+    if fit.diagnostics.cut_short:
         raise KeyboardInterrupt
     say(fit)
     if suffix == ".h5ad":

@@ -145,7 +145,8 @@ def test_fit_fails_in_one_line(matrix, capsys, arguments, message):
 
 
 def test_an_interrupted_fit_writes_nothing(matrix, monkeypatch):
-    monkeypatch.setattr(poe.Run, "wait", lambda run, **_: run.stop())
+    wait = poe.Run.wait
+    monkeypatch.setattr(poe.Run, "wait", lambda run, **_: run.stop() or wait(run))
     with pytest.raises(SystemExit, match="130"):
         cli.main(["fit", "m.csv", "-o", "out.csv", "--sweeps", "5000"])
     assert not matrix.with_name("out.csv").exists()

@@ -25,7 +25,10 @@ _MOST_IN_LEGEND = 14
 def chart_of(table: pd.DataFrame) -> alt.Chart:
     """A chart with the table inline, where Altair's limit of 5,000 rows does not apply."""
     text = table.to_json(orient="records", double_precision=6, default_handler=str)
-    return alt.Chart(alt.InlineData(values=json.loads(text)))
+    # Given the rows at once, Altair would check each against its schema, which takes seconds.
+    data = alt.InlineData(values=[])
+    data.values = json.loads(text)
+    return alt.Chart(data)
 
 
 def heading(text: str, note: str = "") -> alt.TitleParams:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import pandas as pd
+import pyarrow as pa
 
 from poe_nb.readers import binary, formats
 from poe_nb.readers.annotations import dates_among, joined, overlap, with_symbols
@@ -68,6 +69,8 @@ def read(
     file = _existing(path)
     with _blaming(file.name):
         matrix = _matrix(file, options, about_samples, about_genes)
+    # Arrow would keep the room that it parsed in, twice the matrix's, for the life of the process.
+    pa.default_memory_pool().release_unused()
     values, gene_table, sample_table = matrix.values, matrix.rows, matrix.columns
     if sample_table is None:
         sample_table = pd.DataFrame(index=values.columns)
