@@ -13,6 +13,7 @@ from poe_nb.study.genes import gene_labels
 from poe_nb.study.summary import some
 from poe_nb.widgets.base import PoeWidget
 from poe_nb.widgets.colours import MISSING, PALETTES
+from poe_nb.widgets.raster import packed_positions
 from poe_nb.widgets.tracks import default_tracks, tracks_of
 
 
@@ -37,7 +38,7 @@ def by_packed_position(ids: str) -> dict[str, Any]:
     """The same as 32-bit integers. Thousands of them in JSON would take longer than the drawing."""
 
     def packed(labels: list[Hashable], widget: Any) -> bytes:
-        return bytes(getattr(widget, ids).get_indexer(labels).astype("<i4"))
+        return packed_positions(getattr(widget, ids).get_indexer(labels))
 
     def unpacked(positions: bytes, widget: Any) -> Any:
         return getattr(widget, ids)[np.frombuffer(positions, "<i4")].tolist()

@@ -61,3 +61,8 @@ def packed(shares: Values) -> dict[str, Any]:
 
 def packed_levels(cells: Levels) -> dict[str, Any]:
     return {"levels": cells.tobytes(), "rows": cells.shape[0], "columns": cells.shape[1]}
+
+
+def packed_positions(positions: NDArray[np.intp]) -> bytes:
+    """As the browser's `unpacked` takes them."""
+    return positions.astype("<i4").tobytes()

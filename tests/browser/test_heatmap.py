@@ -173,6 +173,16 @@ def test_ordering_from_the_menu_moves_the_columns(notebook, grid):
     assert notebook.value("h.sample_order") == "age"
 
 
+def test_the_browser_reorders_the_cells_just_as_python_would(notebook, grid):
+    for change in ("h.gene_order = 'clustered'", "h.sample_order = 'age'", "h.genes = some"):
+        before = pixels(grid.widget)
+        notebook.run(f"some = scores.genes.index[::-2]; {change}")
+        notebook.until(lambda before=before: (pixels(grid.widget) != before).any())
+        orders = "genes=h.genes, gene_order=h.gene_order, sample_order=h.sample_order"
+        fresh = notebook.show(f"poe.Heatmap(scores, tracks=h.tracks, {orders})")
+        assert (pixels(fresh) == pixels(grid.widget)).all()
+
+
 def test_hostile_labels_stay_text_on_screen_and_in_every_export(notebook, grid):
     notebook.run("h.gene_window = (30, 40); h.selected_genes = 'g37'")
     expect(grid.widget).to_contain_text(f"Selected: {HOSTILE[0]}")

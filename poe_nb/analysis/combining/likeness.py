@@ -1,5 +1,6 @@
 """Correlations between samples, over however many genes a threshold keeps."""
 
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ from poe_nb.analysis.combining.reproducibility import FLAT
 from poe_nb.analysis.states import Floats, Rows, observed_mean
 
 _LEAST_BAND = 512
+_WORTH_THREADS = 1e9
+"""Multiplications, from which a product is left to all of BLAS's threads."""
 
 
 class _Sums(NamedTuple):
@@ -61,7 +64,7 @@ class Likeness:
         rows[-1] = np.sqrt(sums.genes * share) * (mean - sums.mean)
         # NumPy halves the work if it is given one matrix twice.
         marked = rows if len(self._marks) == len(mean) else rows.take(self._marks, axis=1)
-        with one_blas_thread():
+        with one_blas_thread() if marked.size * len(mean) < _WORTH_THREADS else nullcontext():
             products = marked.T @ rows
         products += sums.products
         squares = sums.squares + np.einsum("gs,gs->s", rows, rows)

@@ -59,16 +59,17 @@ def gene(combined: Combined, gene: Hashable, before: str) -> dict[str, Any]:
 
 def mixing(combined: Combined, before: str) -> dict[str, Any]:
     """The samples' maps on the two scales, and their mixing on every scale."""
-    maps = {scale: combined.sample_map(scale) for scale in (before, "combined")}
     return {
         "threshold": combined.threshold,
         "kept": len(combined.genes),
         "shares": combined.mixing().to_dict(),
-        "maps": [
-            {"scale": scale, "x": _numbers(points["x"]), "y": _numbers(points["y"])}
-            for scale, points in maps.items()
-        ],
+        "maps": [sample_map(combined, scale) for scale in (before, "combined")],
     }
+
+
+def sample_map(combined: Combined, scale: str) -> dict[str, Any]:
+    points = combined.sample_map(scale)
+    return {"scale": scale, "x": _numbers(points["x"]), "y": _numbers(points["y"])}
 
 
 def _case_mix(study: str, facts: "pd.Series[Any]", reference: str) -> str:

@@ -108,10 +108,17 @@ class Comparison(LabelledWidget):
         if self._ready:
             self._gene_panel = panels.gene(self.combined, self.gene, self.before)
 
-    @traitlets.observe("threshold", "before")
+    @traitlets.observe("threshold")
     def _show_mixing(self, _change: object = None) -> None:
         if self._ready:
             self._mixing_panel = panels.mixing(self.combined, self.before)
+            self._show_gene()
+
+    @traitlets.observe("before")
+    def _show_before(self, _change: object) -> None:
+        if self._ready:
+            maps = [panels.sample_map(self.combined, self.before), self._mixing_panel["maps"][1]]
+            self._mixing_panel = self._mixing_panel | {"maps": maps}
             self._show_gene()
 
     @answers

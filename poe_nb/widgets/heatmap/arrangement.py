@@ -11,6 +11,7 @@ from poe_nb.analysis.ordering import Ordering, Positions, centred, cluster
 from poe_nb.fitting.scores import Scores
 from poe_nb.study import Study
 from poe_nb.study.summary import some
+from poe_nb.widgets.raster import packed_positions
 
 PLAIN_ORDERS = ("clustered", "given")
 
@@ -59,7 +60,7 @@ class Axis(NamedTuple):
             is_leaf = children < len(self.positions)
             children[is_leaf] = np.argsort(self.tree.positions)[children[is_leaf].astype(int)]
         return {
-            "order": self.positions.astype("<i4").tobytes(),
+            "order": packed_positions(self.positions),
             "merges": merges.astype("<f4").tobytes(),
         }
 

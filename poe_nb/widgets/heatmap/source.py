@@ -18,6 +18,7 @@ from poe_nb.widgets.raster import (
     fractions,
     levels,
     packed_levels,
+    packed_positions,
     pooled,
 )
 
@@ -111,12 +112,13 @@ class Source:
         return {name: float(value) for name, value in facts.items() if np.isfinite(value)}
 
     def panel(self, scale: str, genes: Positions, samples: Positions) -> dict[str, Any]:
-        """These genes and samples in full, for the browser to zoom and pan by itself."""
+        """These genes and samples in full, for the browser to zoom, pan and reorder by itself."""
         values, limit = self.values(scale).to_numpy(), self.limit(scale)
         cells = np.empty((len(genes), len(samples)), np.int8)
         for rows in row_pieces(*cells.shape):
             cells[rows] = levels(fractions(values[genes[rows]], limit)).take(samples, axis=1)
-        return self._panel(scale, cells, slice(0, len(genes)))
+        orders = {"genes": packed_positions(genes), "samples": packed_positions(samples)}
+        return self._panel(scale, cells, slice(0, len(genes))) | {"orders": orders}
 
     def live_panel(
         self, genes: Positions, samples: Positions, part: slice, height: int

@@ -159,22 +159,27 @@ class Heatmap(FollowingWidget):
 
     def _rearrange(self, scale: str) -> None:
         self._arrangement = Arrangement(scale, self._source.values(scale), self.genes)
-        self._reorder()
+        with LOCK, self.hold_sync():
+            self._order()
+            self._repaint()
 
-    def _reorder(self, _change: object = None) -> None:
+    def _reorder(self, _change: object) -> None:
+        with LOCK, self.hold_sync():
+            self._order()
+            self._send_live_frame()
+
+    def _order(self) -> None:
         rule = self._sample_rule = sample_rule(self.sample_order, self._labelled)
         genes = self._arrangement.genes(str(self.gene_order))
         samples = self._arrangement.samples(rule, self._labelled.samples, self._source.expression)
         self._rows, self._columns = genes.positions, samples.positions
         labels = self._gene_ids if rule.kind == "gene" else self._annotation_names
         place = -1 if rule.kind in PLAIN_ORDERS else labels.get_loc(rule.label)
-        with LOCK, self.hold_sync():
-            self._axes = {
-                "genes": genes.packed(),
-                "samples": samples.packed(),
-                "sampleOrder": f"{rule.kind} {place}",
-            }
-            self._repaint()
+        self._axes = {
+            "genes": genes.packed(),
+            "samples": samples.packed(),
+            "sampleOrder": f"{rule.kind} {place}",
+        }
 
     def _repaint(self, _change: object = None) -> None:
         *beside, main = map(self._panel_of, self._scales())

@@ -8,7 +8,7 @@ import pandas as pd
 from poe_nb.analysis.gene_sets import GeneSets
 from poe_nb.analysis.states import poe_of
 from poe_nb.fitting.scores import Scores
-from poe_nb.widgets.raster import packed
+from poe_nb.widgets.raster import packed, packed_positions
 
 _MEASURES = ["score", "coherence", "agreement"]
 
@@ -34,7 +34,7 @@ def blocks_of(scores: Scores, found: GeneSets, shared_order: bool) -> list[dict[
                 "genes": rows[inside].tolist(),
                 "descriptions": descriptions[inside].tolist(),
                 "measures": measures[inside].tolist(),
-                "order": columns.astype("<i4").tobytes(),
+                "order": packed_positions(columns),
                 "matrix": packed(poe[inside].take(columns, axis=1).astype(np.float32)),
                 "under": under,
                 "over": over,

@@ -18,6 +18,8 @@ export const percent = format(".0%");
 const tick = format("~g");
 const WASH = "#8080800f";
 const CAUTION = "#c77700";
+/** In a denser cloud small squares show more, and are drawn many times faster. */
+const MOST_ROUND = 6000;
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /** Everything but the cursor. Returns what can be pointed at. */
@@ -112,13 +114,17 @@ function map(surface: Surface, box: Box, kernel: Kernel<State>, side: number): D
 
 function paintDots(surface: Surface, dots: Dot[], kernel: Kernel<State>): void {
   const colours = kernel.get("_tracks")[0]?.colours;
+  const { missing } = kernel.get("_colours");
   const selected = new Set(kernel.get("selected_samples"));
   // In their own order, the last study's dots would hide the others'.
   const depth = ({ sample }: Dot) => ((sample * GOLDEN * 7) % 1) + Number(selected.has(sample));
-  for (const { sample, x, y } of [...dots].sort((a, b) => depth(a) - depth(b))) {
+  const depths = Float32Array.from(dots, depth);
+  for (const at of Uint32Array.from(dots.keys()).sort((a, b) => depths[a] - depths[b])) {
+    const { sample, x, y } = dots[at];
     const opacity = !selected.size ? "d0" : selected.has(sample) ? "ff" : "30";
-    const colour = colours?.[sample] ?? kernel.get("_colours").missing;
-    surface.stroke(circle(x, y, 1.2), colour + opacity, 2.4);
+    const colour = (colours?.[sample] ?? missing) + opacity;
+    if (dots.length <= MOST_ROUND) surface.stroke(circle(x, y, 1.2), colour, 2.4);
+    else surface.rect({ x: x - 1, y: y - 1, width: 2, height: 2 }, colour);
   }
 }
 

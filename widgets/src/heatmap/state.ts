@@ -7,6 +7,8 @@ export interface Panel extends Packed {
   scale: string;
   title: string;
   limit: number;
+  /** The order of its cells, which may not be the axes' any more. A live frame is always in theirs. */
+  orders?: { genes: DataView; samples: DataView };
 }
 
 export interface PackedAxis {

@@ -1,12 +1,13 @@
 import { Axis, type Window } from "../shared/axis";
 import { Dendrogram } from "../shared/dendrogram";
 import { Figure } from "../shared/figure";
-import { aligned, type Kernel } from "../shared/kernel";
+import { aligned, type Kernel, unpacked } from "../shared/kernel";
 import type { LegendEntry } from "../shared/legend";
 import { Matrix } from "../shared/matrix";
 import { Selection } from "../shared/selection";
 import { drawHeatmap } from "./draw";
 import type { Layout } from "./layout";
+import { inOrder } from "./order";
 import type { PackedAxis, Panel, State } from "./state";
 
 const SYNC_DELAY_MS = 80;
@@ -50,6 +51,7 @@ export class View {
     watch(["_axes"], () => {
       this.geneTree = arrange(this.genes, kernel.get("_axes").genes);
       this.sampleTree = arrange(this.samples, kernel.get("_axes").samples);
+      this.panels = [];
     });
     kernel.watch(["_axes", "gene_window", "sample_window"], () => {
       const edges = () =>
@@ -67,7 +69,7 @@ export class View {
         samples: this.samples.placesOf(this.selection.samples),
       };
     });
-    watch(["_panel", "_beside_panel"], () => this.takePanels());
+    watch(["_axes", "_panel", "_beside_panel"], () => this.takePanels());
     watch(["height", "palette", "_tracks"], () => {
       this.figure.height = kernel.get("height");
     });
@@ -119,12 +121,13 @@ export class View {
 
   private takePanels(): void {
     const { kernel } = this;
+    const fresh = (panel: Panel) => ({
+      panel,
+      matrix: new Matrix(inOrder(panel, kernel.get("_axes"))),
+    });
     this.panels = [kernel.get("_beside_panel"), kernel.get("_panel")]
       .filter((panel): panel is Panel => "levels" in panel)
-      .map(
-        (panel) =>
-          this.panels.find((old) => old.panel === panel) ?? { panel, matrix: new Matrix(panel) },
-      );
+      .map((panel) => this.panels.find((old) => old.panel === panel) ?? fresh(panel));
   }
 }
 
@@ -134,6 +137,6 @@ export function spanning(one: number, other: number): Window {
 }
 
 function arrange(axis: Axis, { order, merges }: PackedAxis): Dendrogram | undefined {
-  axis.arrange(new Int32Array(aligned(order)));
+  axis.arrange(unpacked(order));
   return merges.byteLength ? new Dendrogram(axis, new Float32Array(aligned(merges))) : undefined;
 }

@@ -3,7 +3,7 @@ import { format } from "d3-format";
 import { circle, faded } from "../gene/chart";
 import { calls, decimal } from "../gene/fit";
 import { Axis, stretches } from "../shared/axis";
-import { aligned } from "../shared/kernel";
+import { unpacked } from "../shared/kernel";
 import { Matrix } from "../shared/matrix";
 import { FULL, MISSING_LEVEL, type Palette } from "../shared/palette";
 import { type Box, contains, type Surface } from "../shared/surface";
@@ -59,7 +59,7 @@ export class Block {
   ) {
     this.matrix = new Matrix(set.matrix);
     this.rows.arrange(set.genes);
-    this.samples.arrange(new Int32Array(aligned(set.order)));
+    this.samples.arrange(unpacked(set.order));
     this.rows.window = this.samples.window = null;
   }
 

@@ -1,7 +1,7 @@
 import { button } from "../shared/controls";
 import { fill, h } from "../shared/dom";
+import { packed } from "../shared/kernel";
 import { geneSearch } from "../shared/search";
-import { packed } from "../shared/selection";
 import type { Shell } from "../shared/shell";
 import { counted, whole } from "../shared/text";
 import { type State, sheetOf } from "./state";

@@ -99,3 +99,12 @@ export function latestOnly<Argument>(task: (argument: Argument) => Promise<unkno
 export function aligned(bytes: DataView): ArrayBuffer {
   return bytes.buffer.slice(bytes.byteOffset, bytes.byteOffset + bytes.byteLength) as ArrayBuffer;
 }
+
+/** Positions from Python's `raster.packed_positions`. */
+export function unpacked(bytes: DataView): Int32Array {
+  return new Int32Array(aligned(bytes));
+}
+
+export function packed(positions: number[]): DataView {
+  return new DataView(Int32Array.from(positions).buffer);
+}

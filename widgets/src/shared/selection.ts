@@ -1,4 +1,4 @@
-import { aligned, type Kernel } from "./kernel";
+import { type Kernel, packed, unpacked } from "./kernel";
 import type { LabelledState } from "./state";
 import { counted } from "./text";
 
@@ -12,11 +12,6 @@ export function adds(event: MouseEvent | KeyboardEvent): boolean {
   return event.ctrlKey || event.metaKey;
 }
 
-/** Positions as 32-bit integers, which is how selected genes travel. */
-export function packed(positions: number[]): DataView {
-  return new DataView(Int32Array.from(positions).buffer);
-}
-
 /** The selected genes and samples, as positions in the study. Python holds the truth. */
 export class Selection {
   private known?: { bytes: DataView; genes: number[] };
@@ -26,7 +21,7 @@ export class Selection {
   get genes(): number[] {
     const bytes = this.kernel.get("selected_genes");
     if (this.known?.bytes !== bytes) {
-      this.known = { bytes, genes: Array.from(new Int32Array(aligned(bytes))) };
+      this.known = { bytes, genes: Array.from(unpacked(bytes)) };
     }
     return this.known.genes;
   }

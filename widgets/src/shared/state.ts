@@ -10,7 +10,6 @@ export interface Names {
 
 /** The traits of Python's `LabelledWidget`. Numbers are positions in the study. */
 export interface LabelledState {
-  /** As `packed` in selection.ts gives them. */
   selected_genes: DataView;
   selected_samples: number[];
   tracks: number[];
