@@ -15,7 +15,8 @@ from poe_nb.model.priors import expit, logit
 from poe_nb.sampler.compiling import inlined
 
 DIMENSIONS = 6
-_LEAST_DROP = 0.002
+_LEAST_DROP = 2e-5
+"""Keeps every κ within reach. Any more, and thousands of samples would waste proposals there."""
 _TINY = 1e-7
 
 

@@ -104,13 +104,15 @@ def _start(normal: Cluster, clusters: Clusters, support: Support, samples: int) 
     over = np.minimum(over, 0.7 * support.most_pi_over)
     taken = under + over + np.maximum(under, over) * support.normal_is_largest
     shrink = np.minimum(1, 0.95 / taken)
+    # Many samples hold κ very close to the outermost one.
+    beyond = sigma * min(0.2, 50 / samples)
     return Gene(
         mu,
         sigma,
         under * shrink,
         over * shrink,
-        np.maximum(support.k * sigma, mu - clusters.lowest) + 0.2 * sigma,
-        np.maximum(support.k * sigma, clusters.highest - mu) + 0.2 * sigma,
+        np.maximum(support.k * sigma, mu - clusters.lowest) + beyond,
+        np.maximum(support.k * sigma, clusters.highest - mu) + beyond,
     )
 
 
