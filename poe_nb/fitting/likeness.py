@@ -35,9 +35,9 @@ class Batch(NamedTuple):
         return share
 
     def distance(self, alpha: Array, genes: Gene) -> Array:
-        """Each sample's median |r| / σ. A limit that the normal level lies beyond says nothing."""
+        """Each sample's median |r| / σ, among its measured values."""
         z = (self.values - alpha - genes.mu[:, None]) / genes.sigma[:, None]
-        return row_quantile(np.where(self.sides * z < 0, np.nan, np.abs(z)).T)
+        return row_quantile(np.where(self.sides == 0, np.abs(z), np.nan).T)
 
     def contrast(self, genes: Gene) -> Array:
         """How much higher each sample is in the top third of the genes than in the bottom third."""

@@ -4,7 +4,7 @@ import os
 
 import psutil
 
-_BYTES_A_CELL = 56
+_BYTES_A_CELL = 48
 _BYTES_A_GENE = 9_000
 
 

@@ -95,7 +95,7 @@ class Fit(Scores):
         return transform(self, self._problem, new)
 
     def replay(self, pace: float | None = None, paused: bool = False) -> "Run":
-        """Run this fit again in the background. It passes through the very same states."""
+        """Run this fit again in the background. On one machine and release, its states repeat."""
         from poe_nb.fitting.run import Run
 
         return Run(self._problem, pace=pace, paused=paused, sweeps=self.sweeps)

@@ -55,4 +55,4 @@ def check_whole(name: str, value: object, least: int) -> None:
 
 def default_sweeps(genes: int, samples: int) -> int:
     """A small study gets more: its second stage is less certain, and its sweeps are cheap."""
-    return int(min(max(160 * (400_000 / (genes * samples)) ** 0.5, 110), 600)) // 10 * 10
+    return int(min(max(145 * (400_000 / (genes * samples)) ** 0.5, 110), 600)) // 10 * 10

@@ -41,7 +41,7 @@ class Chains:
         self.tally = Tally(zeros(width), zeros(width), zeros(width))
         self._streams = zeros(4, width, dtype=np.uint32)
         self._streams[:] = rng.integers(1, 2**32, (4, width))
-        self._alpha_move = AlphaMove(len(cells.columns), self.genes, priors.alpha_sd)
+        self._alpha_move = AlphaMove(state.alpha.shape, self.genes, priors.alpha_sd)
         self.read(cells)
 
     def read(self, cells: Cells) -> None:
@@ -82,12 +82,12 @@ class Chains:
             self.tally,
         )
 
-    def sweep(self, plan: Plan, workers: Workers, move_alpha: bool = True) -> None:
+    def sweep(self, plan: Plan, workers: Workers, alpha_moves: int = 1) -> None:
         self.move_genes(plan, workers)
         genes, alpha, stages = self.state
-        if move_alpha:
-            rows = self.rows[: self.genes]
-            likelihoods = partial(sample_log_likelihoods, self.cells, rows, genes, workers=workers)
+        rows = self.rows[: self.genes]
+        likelihoods = partial(sample_log_likelihoods, self.cells, rows, genes, workers=workers)
+        for _ in range(alpha_moves):
             self._alpha_move(alpha, likelihoods, plan.adapt, self.rng)
         for chain in range(len(alpha)):
             real = Gene(*(values[chain, : self.genes] for values in genes))

@@ -6,6 +6,7 @@ import numpy as np
 
 from poe_nb.sampler.chains import Chains
 from poe_nb.sampler.lanes import WIDTH
+from poe_nb.sampler.layout import Cells
 from poe_nb.study.arrays import Array
 
 _MOST_OVER_MEAN = 25
@@ -31,6 +32,19 @@ def budget_for(sides: Array) -> Budget:
     # Floors bring more rival modes, which scouts miss more easily.
     care *= 1 + 0.4 * float(sides.any(axis=1).mean())
     return Budget(care, 18 * care, 5 * care, max(round(3 * care), 2))
+
+
+def alpha_moves(cells: Cells, sweep: int, warmup: int) -> int:
+    """How often α moves in this sweep. The more genes pin it down, the less it matters to POE."""
+    genes = len(cells.values)
+    if genes >= 5000 and 2 * sweep >= warmup:
+        return sweep % (2 if sweep < warmup else 3) == 0
+    if sweep < warmup:
+        return 1
+    # Censored cells make the move more than twice as dear.
+    if cells.censored.mean() > 0.5:
+        return genes < 1000 or sweep % 2 == 0
+    return 2 if cells.values.size < 400_000 else 1
 
 
 def neediest_first(chains: Chains, need: Array) -> Array:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from poe_nb.sampler.effort import alpha_moves
 from poe_nb.sampler.layout import rows_of
 from poe_nb.sampler.record import Record
 from poe_nb.sampler.scoring import means_over
@@ -49,17 +50,10 @@ class Sampler:
             if record.states:
                 warmup.finish(record.states, workers)
             record = record._replace(lanes=warmup.chains.lanes(), states=())
-        moves_alpha = record.sweeps % self._alpha_every(record.sweeps) == 0
-        warmup.chains.sweep(warmup.plan(record.sweeps), workers, moves_alpha)
+        alpha = alpha_moves(warmup.chains.cells, record.sweeps, warmup.sweeps)
+        warmup.chains.sweep(warmup.plan(record.sweeps), workers, alpha)
         if number < 0:
             warmup.adapt(record.sweeps + 1, workers)
             self.record = record.after_warming(warmup.chains.state)
         else:
             self.record = record.after_sampling(warmup.chains.state, number)
-
-    def _alpha_every(self, sweep: int) -> int:
-        """Many genes pin α down so well that, once it has settled, its wandering is lost in POE."""
-        warmup = self._warmup
-        if warmup.chains.genes < 5000 or 2 * sweep < warmup.sweeps:
-            return 1
-        return 2 if sweep < warmup.sweeps else 3

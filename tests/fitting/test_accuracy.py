@@ -166,3 +166,11 @@ def test_a_few_normals_do_not_turn_a_quiet_gene_abnormal(fit, normals):
     noise = np.random.default_rng(0).normal(size=(300, 100))
     found = fit(noise, normals=list(range(normals)), sweeps=160)
     assert (found.poe.abs() > 0.5).mean(axis=1).max() < 0.05
+
+
+def test_intervals_cover_the_truth_in_a_large_cohort(fit):
+    study = poe.simulate(400, 3000, seed=4)
+    genes = fit(study).genes
+    for name in ("mu", "sigma", "pi_under", "pi_over"):
+        inside = study.truth.genes[name].between(genes[f"{name}_low"], genes[f"{name}_high"])
+        assert 0.9 < inside.mean() < 0.99, name

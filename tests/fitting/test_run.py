@@ -3,6 +3,7 @@ import os
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -116,3 +117,10 @@ def test_a_failure_reaches_the_caller(matrix, monkeypatch):
         run.wait()
     assert isinstance(caught.value.__cause__, ZeroDivisionError)
     assert run.progress.state == "failed"
+
+
+def test_all_who_wait_for_the_end_get_the_one_result(matrix):
+    run = poe.fit(matrix, background=True, sweeps=200, pace=1000)
+    with ThreadPoolExecutor(4) as pool:
+        results = [pool.submit(run.wait) for _ in range(4)]
+    assert len({id(result.result()) for result in results}) == 1
