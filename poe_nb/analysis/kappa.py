@@ -16,6 +16,8 @@ from poe_nb.study.arrays import row_pieces
 # A sketch is folded to hold about this many numbers, but keeps at least this many for each gene.
 _SKETCH_CELLS = 3_000_000
 _LEAST_WIDTH = 256
+_MOST_FOLDED_WIDTH = 384
+"""Once a sketch cannot be exact, trying more seeds gains more than a little less noise."""
 _WORTH_A_HELPER = 1e8
 """Multiplications, from which a product is shared with a second thread."""
 
@@ -64,7 +66,8 @@ class KappaSketch:
     def __init__(self, scores: Scores) -> None:
         under, over = scores.p_under.to_numpy(np.float32), scores.p_over.to_numpy(np.float32)
         genes, samples = over.shape
-        buckets = min(samples, max(_LEAST_WIDTH, _SKETCH_CELLS // max(genes, 1)) // 2)
+        width = max(_LEAST_WIDTH, _SKETCH_CELLS // max(genes, 1))
+        buckets = samples if 2 * samples <= width else min(width, _MOST_FOLDED_WIDTH) // 2
         signs = np.random.default_rng(0).choice(np.array([-1, 1], np.float32), (2, 1, samples))
         weights = signs * np.sqrt(np.array([1.5, 0.5], np.float32))[:, None, None]
         vectors = np.zeros((genes, 2, buckets), np.float32)
