@@ -26,6 +26,8 @@ class GeneSets(Summarised):
         patterns: Each set's mean POE, sets × samples.
         settings: Plain values with which `poe.mine(fit, **settings)` gives this result again.
         absent: The names in `genes=` that the fit does not have.
+        lone: By row id, up to ten genes that fit the proportions better than a seed does, but
+            have too little company to be seeds: symbol, description and score.
     """
 
     def __init__(
@@ -36,8 +38,10 @@ class GeneSets(Summarised):
         coherence: Floats,
         settings: dict[str, Any],
         absent: list[Hashable],
+        lone: Rows,
     ) -> None:
         self.settings, self.absent = settings, absent
+        self.lone = described(scores, lone).assign(score=score[lone])
         numbers = pd.RangeIndex(1, len(sets) + 1, name="set")
         sizes = np.array([len(rows) for rows in sets], np.intp)
         rows = np.concatenate([np.empty(0, np.intp), *sets])
@@ -117,4 +121,9 @@ class GeneSets(Summarised):
             f"{counted(len(self.sets), 'gene set')} for "
             f"{100 * asked['under']:.3g}% under, {100 * asked['over']:.3g}% over"
         )
-        return title, facts | {"not found": some(self.absent), "tables": "table, sets, patterns"}
+        return title, facts | {
+            "lone genes": f"{some(gene_labels(self.lone), 10)} fit well, but few others agree"
+            * bool(len(self.lone)),
+            "not found": some(self.absent),
+            "tables": "table, sets, patterns, lone",
+        }

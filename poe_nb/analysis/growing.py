@@ -71,6 +71,10 @@ class Grower:
         """Keep these genes from joining or seeding any set."""
         self._free[rows] = self._may_seed[rows] = False
 
+    def unused(self, rows: Rows) -> Rows:
+        """Those of these genes that are in no set that was taken, and repeat no such pattern."""
+        return rows[self._may_seed[rows]]
+
     def take(self, rows: Rows) -> None:
         """Record a set, seed first, so that neither its genes nor its pattern come up again."""
         self.reserve(rows)

@@ -26,6 +26,7 @@ from poe_nb.study.summary import Summarised, counted, some
 
 UNDER, OVER, SETS = 0.05, 0.15, 4
 SIZE, COHERENCE, AGREEMENT = 10, 0.4, 0.3
+_MOST_LONE = 10
 
 
 class Miner(Summarised):
@@ -93,7 +94,11 @@ class Miner(Summarised):
         score = self._seeds.scores(under, over, observed)
         candidates = pool[2 * observed[pool] >= observed.max(initial=0)]
         ranked = candidates[np.argsort(-score[candidates], kind="stable")]
-        found += islice(grower.discover(ranked), max(sets - len(found), 0))
+        discovered = list(islice(grower.discover(ranked), max(sets - len(found), 0)))
+        found += discovered
+        better = ranked[score[ranked] > min((score[rows[0]] for rows in discovered), default=0)]
+        lone = grower.unused(better)
+        lone = lone[~np.isin(lone, np.concatenate([chosen, *discovered]))][:_MOST_LONE]
 
         ids = fit.genes.index
         choices = {
@@ -110,7 +115,7 @@ class Miner(Summarised):
             "coherence": coherence,
             "agreement": agreement,
         } | {name: value for name, value in choices.items() if value}
-        return GeneSets(fit, found, score, self._sketch.coherence, settings, absent)
+        return GeneSets(fit, found, score, self._sketch.coherence, settings, absent, lone)
 
     def map(self, coherence: float = COHERENCE, genes: Genes | None = None) -> pd.DataFrame:
         """Where the coherent genes lie, with a row for each place that has any.

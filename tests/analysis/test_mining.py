@@ -208,3 +208,12 @@ def test_bad_settings(miner, options, message):
 def test_a_study_must_be_fitted_first():
     with pytest.raises(TypeError, match=r"poe\.fit"):
         poe.mine(poe.Study(pd.DataFrame([[1.0, 2.0]])))
+
+
+def test_a_perfect_gene_without_company_is_named_as_lone(scores, scores_of):
+    under, over = scores.p_under.to_numpy(copy=True), scores.p_over.to_numpy(copy=True)
+    under[99], over[99] = np.arange(100) % 20 == 0, np.arange(100) % 20 >= 17
+    found = poe.mine(scores_of(under, over), sets=3)
+    assert found.lone.index[0] == "g99"
+    assert not set(found.lone.index) & set(found.table["gene"])
+    assert "g99" not in poe.mine(scores_of(under, over), seeds="g99").lone.index

@@ -1,7 +1,7 @@
 """Studies on one probability scale, and what a comparison of them shows."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
 from typing import Any
@@ -34,10 +34,17 @@ class Shared:
     turned: pd.DataFrame
     case_mix: pd.DataFrame
     keep: list[Hashable]
+    _compasses: dict[str, Floats] = field(default_factory=dict)
 
     def on(self, scale: str) -> pd.DataFrame:
         tables = self.scores.expression, self.z_scores, self.separate, self.scores.poe
         return tables[_SCALES.index(scale)]
+
+    def compass(self, scale: str) -> Floats:
+        """The samples' map over the best quarter of the genes."""
+        if scale not in self._compasses:
+            self._compasses[scale] = plane(self.likenesses[scale].over(-(len(self.order) // -4)))
+        return self._compasses[scale]
 
     @cached_property
     def standing(self) -> Floats:
@@ -178,7 +185,10 @@ class Combined(Scores):
         if scale not in _SCALES:
             raise ValueError(f"`scale` must be one of {some(_SCALES)}, not {scale!r}.")
         chosen = self._chosen(samples)
-        x, y = plane(self._likeness(scale, chosen)).T
+        points = plane(self._likeness(scale, chosen))
+        # Or the map would turn over now and then, as the threshold moves.
+        turned = (points * self._shared.compass(scale)[chosen]).sum(axis=0) < 0
+        x, y = np.where(turned, -points, points).T
         return self.samples[["study"]][chosen].assign(x=x, y=y)
 
     def _of_rows(self, rows: np.ndarray) -> Scores:

@@ -11,10 +11,12 @@ from poe_nb.analysis.arguments import Genes, described, matching_rows, require_s
 from poe_nb.analysis.outcome.arguments import follow_up
 from poe_nb.analysis.outcome.partial_likelihood import RiskSets
 from poe_nb.fitting.progress import bar_stream
-from poe_nb.fitting.scores import Scores
+from poe_nb.fitting.scores import CALL, Scores
 from poe_nb.study.arrays import row_pieces
 from poe_nb.study.genes import gene_labels
 from poe_nb.study.summary import Summarised, counted, some
+
+_FEW_CALLS = 5
 
 
 @dataclass(repr=False, eq=False)
@@ -24,8 +26,8 @@ class Hazards(Summarised):
     Attributes:
         table: By row id, smallest p first: symbol, description, the "hazard_ratio" for a rise
             of 1 in POE with its 95% interval ("low", "high"), Wald's "z" and "p", the false
-            discovery rate "q", and the "samples" and "events" used. NaN for a gene whose POE
-            hardly varies or whose estimate is infinite.
+            discovery rate "q", the "samples" and "events" used, and how many of those samples
+            are "called". NaN for a gene whose POE hardly varies or whose estimate is infinite.
         strata: The number of strata.
         absent: The names in `genes=` that the fit does not have.
     """
@@ -37,12 +39,15 @@ class Hazards(Summarised):
     def _summary(self) -> tuple[str, dict[str, str]]:
         table = self.table
         found, skipped = table[table["q"] <= 0.05], int(table["p"].isna().sum())
+        unsure = gene_labels(found[found["called"] < _FEW_CALLS]).unique()
         return f"Cox models of {counted(len(table), 'gene')}", {
             "data": f"{counted(table['samples'].max(), 'sample')}, "
             f"{counted(table['events'].max(), 'event')}"
             + f", {self.strata} strata"
             * (self.strata > 1),
             "q ≤ 0.05": some(gene_labels(found).unique(), 10) or "none",
+            "caution": f"{some(unsure, 10)}: under {_FEW_CALLS} samples are called, so the hazard "
+            "ratio for a whole unit of POE is an extrapolation" * bool(len(unsure)),
             "no estimate": f"{counted(skipped, 'gene')}, flat or with an infinite hazard ratio"
             * bool(skipped),
             "not found": some(self.absent),
@@ -80,7 +85,7 @@ def cox(
     poe, columns = fit.poe.to_numpy(), fit.samples.index.get_indexer(data.index)
     risk_sets = RiskSets(*data[["time", "event", "stratum"]].to_numpy(float).T)
     had_event = data["event"].to_numpy(bool)
-    estimates, counts = np.empty((2, len(rows))), np.empty((2, len(rows)), int)
+    estimates, counts = np.empty((2, len(rows))), np.empty((3, len(rows)), int)
     with tqdm(
         desc="Cox models",
         total=len(rows),
@@ -94,7 +99,7 @@ def cox(
             values = poe[rows[block]].take(columns, axis=1)
             present = ~np.isnan(values)
             estimates[:, block] = risk_sets.estimate(values)
-            counts[:, block] = present.sum(axis=1), (present & had_event).sum(axis=1)
+            counts[:, block] = np.sum([present, present & had_event, np.abs(values) > CALL], axis=2)
             bar.update(len(values))
     slope, error = estimates
     p = 2 * norm.sf(np.abs(slope / error))
@@ -111,5 +116,6 @@ def cox(
         q=q,
         samples=counts[0],
         events=counts[1],
+        called=counts[2],
     )
     return Hazards(table.sort_values("p", kind="stable"), data["stratum"].nunique(), absent)

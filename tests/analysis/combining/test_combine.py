@@ -258,3 +258,10 @@ def test_memory_is_not_quadratic_in_the_samples(monkeypatch):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 8000**2 * 4
+
+
+def test_the_map_keeps_its_way_up_as_the_threshold_moves():
+    merged = poe.combine({"a": cohort(0.5, 0), "b": cohort(0.5, 1)}, threshold=-1)
+    thresholds = merged.genes["integrative_correlation"].quantile(np.linspace(0, 0.8, 12))
+    maps = [merged.with_threshold(own).sample_map("z_score")["x"] for own in thresholds]
+    assert (np.corrcoef(maps) > 0).all()

@@ -50,3 +50,14 @@ def test_combined_studies_are_strata():
     assert found.strata == 2
     assert found.table.equals(poe.cox(merged, time, event, strata="study").table)
     assert not found.table.equals(poe.cox(merged, time, event, strata=None).table)
+
+
+def test_a_ratio_that_rests_on_no_call_gets_a_caution(scores_of):
+    rng = np.random.default_rng(0)
+    risk = rng.random(200)
+    over = np.array([risk, 0.3 * risk])
+    scores = scores_of(0 * over, over, t=rng.exponential(np.exp(-2 * risk)), e=np.ones(200))
+    found = poe.cox(scores, "t", "e")
+    assert found.table["called"].to_dict() == {"g0": (risk > 0.5).sum(), "g1": 0}
+    assert "caution" in repr(found)
+    assert "caution" not in repr(poe.cox(scores, "t", "e", genes="g0"))
