@@ -23,7 +23,7 @@ from poe_nb.plots.parts import (
     track_colour,
 )
 from poe_nb.study.summary import counted
-from poe_nb.widgets.tracks import track
+from poe_nb.widgets.tracks import first_colours, tracks_of
 
 _WIDTH = 520
 _CLASSES = {"under": UNDER, "normal": NEUTRAL, "over": OVER}
@@ -85,7 +85,7 @@ def density(fit: Scores, gene: Hashable, *, by: Any = None) -> alt.VConcatChart:
 
     colour: Any = alt.value(NEUTRAL)
     if by is not None:
-        strip = track(sample_annotation(fit, by))
+        (strip,) = tracks_of([sample_annotation(fit, by)], first_colours(fit))
         samples["group"] = strip["labels"]
         colour = track_colour("group", strip)
     samples = samples.dropna(subset="value")

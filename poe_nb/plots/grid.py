@@ -17,7 +17,7 @@ from poe_nb.plots.parts import INK, axis, chart_of, naming_axis, ramp, span, tra
 from poe_nb.study.summary import counted
 from poe_nb.widgets.picture import matrix_pixels
 from poe_nb.widgets.raster import fractions
-from poe_nb.widgets.tracks import Track, default_tracks, tracks_of
+from poe_nb.widgets.tracks import Track, default_tracks, first_colours, tracks_of
 
 ROW = 13
 """The height of a track, and of a row that is named."""
@@ -31,7 +31,8 @@ def strips_of(labelled: Any, tracks: Any, samples: "pd.Index[Any]") -> list[Trac
     if tracks is None:
         tracks = default_tracks(getattr(labelled, "study", labelled).samples)
     names = [tracks] if isinstance(tracks, pd.Series) else listed(tracks)
-    return tracks_of([sample_annotation(labelled, name).loc[samples] for name in names])
+    annotations = [sample_annotation(labelled, name).loc[samples] for name in names]
+    return tracks_of(annotations, first_colours(labelled))
 
 
 def cells(

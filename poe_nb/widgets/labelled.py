@@ -14,7 +14,7 @@ from poe_nb.study.summary import some
 from poe_nb.widgets.base import PoeWidget
 from poe_nb.widgets.colours import MISSING, PALETTES
 from poe_nb.widgets.raster import packed_positions
-from poe_nb.widgets.tracks import default_tracks, tracks_of
+from poe_nb.widgets.tracks import default_tracks, first_colours, tracks_of
 
 
 class Labels(traitlets.List[Hashable]):
@@ -75,6 +75,7 @@ class LabelledWidget(PoeWidget):
         self._gene_ids = labelled.genes.index
         self._sample_ids = labelled.samples.index
         self._annotation_names = labelled.samples.columns
+        self._first_colours = first_colours(labelled)
         self._names = {
             "genes": gene_labels(labelled.genes).tolist(),
             "geneIds": list(map(str, self._gene_ids)),
@@ -106,7 +107,7 @@ class LabelledWidget(PoeWidget):
 
     @traitlets.observe("tracks")
     def _colour_tracks(self, _change: object) -> None:
-        self._tracks = tracks_of(self._labelled.samples.loc[:, self.tracks])
+        self._tracks = tracks_of(self._labelled.samples.loc[:, self.tracks], self._first_colours)
 
     def _release(self) -> None:
         del self._labelled

@@ -29,15 +29,28 @@ class Track(TypedDict):
     legend: list[Entry]
 
 
-def tracks_of(annotations: "pd.DataFrame | list[pd.Series[Any]]") -> list[Track]:
-    """A track for each column. Each takes up the list of colours where the last one left off."""
+def tracks_of(
+    annotations: "pd.DataFrame | list[pd.Series[Any]]", firsts: dict[Hashable, int] | None = None
+) -> list[Track]:
+    """A track for each column. One not in `firsts` takes up the colours where the last left off."""
     if isinstance(annotations, pd.DataFrame):
         annotations = [column for _, column in annotations.items()]
     tracks, taken = [], 0
     for annotation in annotations:
-        tracks.append(own := track(annotation, taken))
-        taken += 0 if own["numeric"] or class_names(annotation) else len(own["legend"])
+        first = (firsts or {}).get(annotation.name, taken)
+        tracks.append(own := track(annotation, first))
+        if not (own["numeric"] or class_names(annotation)):
+            taken = first + len(own["legend"])
     return tracks
+
+
+def first_colours(labelled: Any) -> dict[Hashable, int]:
+    """Where each grouping's colours start, so that they do not depend on which others are shown."""
+    firsts, taken = {}, 0
+    for values in _groupings(getattr(labelled, "study", labelled).samples):
+        firsts[values.name] = taken
+        taken += 0 if class_names(values) else values.nunique(dropna=False)
+    return firsts
 
 
 def track(annotation: "pd.Series[Any]", first_colour: int = 0) -> Track:
@@ -54,13 +67,16 @@ def track(annotation: "pd.Series[Any]", first_colour: int = 0) -> Track:
 
 
 def default_tracks(samples: pd.DataFrame) -> list[Hashable]:
-    """The first few annotations that divide the samples into groups which a legend can list.
+    return [values.name for values in _groupings(samples)[:_DEFAULT_TRACKS]]
+
+
+def _groupings(samples: pd.DataFrame) -> "list[pd.Series[Any]]":
+    """The annotations that divide the samples into groups which a legend can list.
 
     Named groups come before numbers, which may be measurements that happen to take few values.
     """
     groupings = [values for _, values in samples.items() if _is_grouping(values)]
-    groupings.sort(key=lambda values: values.dtype.kind in "iuf")
-    return [values.name for values in groupings[:_DEFAULT_TRACKS]]
+    return sorted(groupings, key=lambda values: values.dtype.kind in "iuf")
 
 
 def _is_grouping(annotation: "pd.Series[Any]") -> bool:

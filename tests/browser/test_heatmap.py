@@ -237,3 +237,15 @@ def test_two_views_agree_survive_a_reload_and_go_when_closed(notebook, grid):
     grid.expect_selection([], [])
     notebook.run("h.close()")
     expect(notebook.page.locator(".poe")).to_have_count(0)
+
+
+def test_an_export_has_the_whole_legend_and_what_tells_samples_apart(notebook, grid):
+    widget = notebook.show(
+        "import pandas as pd\n"
+        "ids = [f'TCGA-AH-{6500 + n}-01A-11R-A155-07' for n in range(20)]\n"
+        "sites = pd.DataFrame({'site': [f'site {n % 10}' for n in range(20)]}, ids)\n"
+        "poe.Heatmap(poe.Study(scores.expression.set_axis(ids, axis=1), sites), height=240)"
+    )
+    written = texts(notebook, widget)
+    assert {f"site {n}" for n in range(10)} <= set(written)
+    assert len({text for text in written if text and "…" in text}) == 20

@@ -210,7 +210,7 @@ def test_a_class_has_one_colour_everywhere_and_no_annotation_has_it(builder, sco
     strip, beside = strips_of(scores, [builder.classes, "dead"], scores.samples.index[::-1])
     assert {entry["label"]: entry["colour"] for entry in strip["legend"]} == chips
     assert builder._panel["tracks"][0]["colours"] == strip["colours"][::-1]
-    assert beside["legend"][0]["colour"] == CATEGORIES[0]
+    assert [beside] == strips_of(scores, "dead", scores.samples.index[::-1])
     assert not set(chips.values()) & set(CATEGORIES)
     assert track(builder.classes == "z")["labels"][0] == "True"
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 
+import poe_nb as poe
 from poe_nb.widgets.colours import AMOUNTS, MISSING
 from poe_nb.widgets.tracks import default_tracks, track
 
@@ -34,3 +35,13 @@ def test_only_groupings_are_shown_by_default():
 def test_defaults_skip_mostly_missing_columns_and_prefer_names():
     columns = {"rare": ["a", "b", "a"] + [None] * 5, "days": [1, 2] * 4, "sex": ["f", "m"] * 4}
     assert default_tracks(pd.DataFrame(columns)) == ["sex", "days"]
+
+
+def test_an_annotation_keeps_its_colours_whatever_else_is_shown():
+    samples = pd.DataFrame({"sex": list("fmfmfm"), "stage": list("abcabc"), "site": list("xxxyyy")})
+    heatmap = poe.Heatmap(poe.Study(pd.DataFrame(np.eye(6)), samples))
+    _, stage, site = heatmap._tracks
+    assert not set(stage["colours"]) & set(site["colours"])
+    heatmap.tracks = ["site", "stage"]
+    assert heatmap._tracks == [site, stage]
+    heatmap.close()

@@ -229,6 +229,8 @@ class Heatmap(FollowingWidget):
         label = (self._gene_ids if kind == "gene" else self._annotation_names)[place]
         plain = sample_rule(label, self._labelled) == Rule(kind, label)
         self.sample_order = label if plain else (kind, label)
+        if kind == "annotation" and label not in self.tracks:
+            self.tracks = [*self.tracks, label]
 
     @answers
     def _recluster(self) -> None:

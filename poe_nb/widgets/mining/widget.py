@@ -67,6 +67,7 @@ class MiningPlot(FocusedWidget):
     found = traitlets.Instance(GeneSets, allow_none=True, read_only=True)
 
     _blocks = derived(traitlets.List())
+    _lone = derived(traitlets.List())
     _map = derived(traitlets.Dict())
 
     def __init__(self, fit: Scores, *, gene: Hashable | None = None, **traits: Any) -> None:
@@ -196,6 +197,7 @@ class MiningPlot(FocusedWidget):
     def _show_sets(self, _change: object = None) -> None:
         if (found := self._mine()) is not self.found:
             self._send_blocks()
+            self._lone = self._gene_ids.get_indexer(found.lone.index).tolist()
             self.set_trait("found", found)
 
     def _send_blocks(self, _change: object = None) -> None:

@@ -1,6 +1,6 @@
 import { type Axis, stretches } from "../shared/axis";
 import { drawLabels, drawPosition } from "../shared/labels";
-import { Legend } from "../shared/legend";
+import { Legend, type LegendEntry } from "../shared/legend";
 import { Palette } from "../shared/palette";
 import type { Box, Surface } from "../shared/surface";
 import { brief, counted, whole } from "../shared/text";
@@ -13,10 +13,10 @@ const THINNEST_OUTLINED = 6;
 
 export function drawHeatmap(view: View, surface: Surface, bounds: Box, onScreen: boolean): void {
   const { kernel, genes, samples } = view;
-  const layout = layOut(view, surface, bounds);
+  const layout = layOut(view, surface, bounds, onScreen);
   const palette = new Palette(kernel.get("_colours"), kernel.get("palette"), surface.theme.dark);
   const quiet = { colour: surface.theme.muted, align: "center" } as const;
-  view.layout = layout;
+  if (onScreen) view.layout = layout;
 
   layout.columns.forEach((column, index) => {
     const { panel, matrix } = view.panels[index];
@@ -49,7 +49,8 @@ export function drawHeatmap(view: View, surface: Surface, bounds: Box, onScreen:
       const style = { colour: surface.theme.muted, room: margin.width - 6 };
       surface.text(name, margin.x + 6, tracks.y + row * TRACK_STEP + 6, style);
     });
-  drawLegend(view, surface, layout.legend, palette);
+  const entries = drawLegend(view, surface, layout.legend, palette);
+  if (onScreen) view.legendEntries = entries;
 }
 
 function extent(axis: Axis, noun: string): string {
@@ -81,7 +82,7 @@ function drawOutlines(view: View, surface: Surface, { matrix }: Column, onScreen
   });
 }
 
-function drawLegend(view: View, surface: Surface, box: Box, palette: Palette): void {
+function drawLegend(view: View, surface: Surface, box: Box, palette: Palette): LegendEntry[] {
   const legend = new Legend(surface, box);
   for (const { panel } of view.panels) {
     const ticks = [[`−${brief(panel.limit)}`, "0", `+${brief(panel.limit)}`]];
@@ -90,5 +91,5 @@ function drawLegend(view: View, surface: Surface, box: Box, palette: Palette): v
   }
   if (view.panels.some(({ matrix }) => matrix.hasMissing)) legend.key("missing", palette.missing);
   legend.tracks(view.kernel.get("_tracks"));
-  view.legendEntries = legend.entries;
+  return legend.entries;
 }

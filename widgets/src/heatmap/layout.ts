@@ -1,5 +1,6 @@
-import { greatest } from "d3-array";
+import { greatest, max } from "d3-array";
 import { labelsFit } from "../shared/labels";
+import { roomForLegend } from "../shared/legend";
 import type { Box, Surface } from "../shared/surface";
 import { TRACK_STEP } from "../shared/tracks";
 import type { View } from "./view";
@@ -7,6 +8,7 @@ import type { View } from "./view";
 const MARGIN = 12;
 const GAP = 10;
 const SMALLEST_MATRIX = 60;
+const WIDEST_MARGIN = 280;
 
 /** One scale's matrix, with what stands above and below it. */
 export interface Column {
@@ -24,10 +26,45 @@ export interface Layout {
   legend: Box;
 }
 
-export function layOut(view: View, surface: Surface, { width, height }: Box): Layout {
-  const narrow = width < 700;
-  const [labelsWidth, legendWidth] = narrow ? [68, 116] : [88, 140];
-  const treeWidth = view.geneTree ? (narrow ? 32 : 56) : 0;
+/** On screen a cut name has its tooltip. An export must have room for all of it. */
+function marginsOf(view: View, surface: Surface, onScreen: boolean) {
+  const narrow = view.figure.element.clientWidth < 700;
+  const tracks = onScreen ? [] : view.kernel.get("_tracks");
+  const names = tracks.map(({ name }) => name);
+  const keys = tracks.flatMap(({ legend }) => legend.map(({ label }) => label));
+  const room = (texts: string[], extra: number, bold = false) => {
+    const widest = max(texts, (text) => surface.measure(text, { bold })) ?? 0;
+    return Math.min(Math.ceil(widest) + extra, WIDEST_MARGIN);
+  };
+  return {
+    treeWidth: view.geneTree ? (narrow ? 32 : 56) : 0,
+    labelsWidth: Math.max(narrow ? 68 : 88, room(names, 9)),
+    legendWidth: Math.max(narrow ? 116 : 140, room(names, 1, true), room(keys, 50)),
+  };
+}
+
+/** The screen's bounds, grown to hold the whole legend and the annotations' names. */
+export function exportBounds(view: View, surface: Surface, screen: Box): Box {
+  const [shown, whole] = [true, false].map((onScreen) => {
+    const { labelsWidth, legendWidth } = marginsOf(view, surface, onScreen);
+    return labelsWidth + legendWidth;
+  });
+  const bars = view.panels.length + Number(view.panels.some(({ matrix }) => matrix.hasMissing));
+  const legend = MARGIN + 4 + roomForLegend(bars, view.kernel.get("_tracks"));
+  return {
+    ...screen,
+    width: screen.width + whole - shown,
+    height: Math.max(screen.height, legend),
+  };
+}
+
+export function layOut(
+  view: View,
+  surface: Surface,
+  { width, height }: Box,
+  onScreen: boolean,
+): Layout {
+  const { treeWidth, labelsWidth, legendWidth } = marginsOf(view, surface, onScreen);
   const left = MARGIN + treeWidth + (treeWidth && 2);
   const right = width - MARGIN - legendWidth - GAP - labelsWidth;
   const count = view.panels.length;

@@ -6,7 +6,7 @@ import type { LegendEntry } from "../shared/legend";
 import { Matrix } from "../shared/matrix";
 import { Selection } from "../shared/selection";
 import { drawHeatmap } from "./draw";
-import type { Layout } from "./layout";
+import { exportBounds, type Layout } from "./layout";
 import { inOrder } from "./order";
 import type { PackedAxis, Panel, State } from "./state";
 
@@ -43,6 +43,7 @@ export class View {
   constructor(readonly kernel: Kernel<State>) {
     this.selection = new Selection(kernel);
     this.figure = new Figure(LABEL, (...given) => drawHeatmap(this, ...given), kernel.closed);
+    this.figure.exportBounds = (...given) => exportBounds(this, ...given);
     const watch: Kernel<State>["watch"] = (keys, react) =>
       kernel.watch(keys, () => {
         react();

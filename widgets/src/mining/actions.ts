@@ -106,9 +106,18 @@ export function buildFooter(shell: Shell<State>, view: View): void {
     shortfall.textContent =
       length < kernel.get("sets") ? `Found ${counted(length, "distinct set")}` : "";
   });
+  const title = "They fit the proportions well, but few other genes agree with them";
+  const lone = h("div.poe-group.poe-lone", { title });
+  kernel.watch(["_lone"], () => {
+    const names = kernel.get("_names").genes;
+    const genes = kernel.get("_lone").slice(0, 4);
+    const links = genes.map((gene) => link(names[gene], () => kernel.set({ gene })));
+    lone.replaceChildren(h("span.poe-quiet", {}, "Lone genes:"), ...links);
+    lone.hidden = !genes.length;
+  });
 
   shell.footer.append(
     selectionNote(kernel, view.selection, "Click a gene to see its fit, or drag to select samples"),
-    ...[h("div.poe-spacer"), shortfall, restore],
+    ...[h("div.poe-spacer"), shortfall, restore, lone],
   );
 }

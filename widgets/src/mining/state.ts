@@ -28,5 +28,6 @@ export interface State extends FocusedState, Sliders {
   show_gene: boolean;
   shared_order: boolean;
   _blocks: PackedBlock[];
+  _lone: number[];
   _map: { places: Places; highest: number };
 }

@@ -13,6 +13,9 @@ export class Figure {
   readonly element: HTMLElement;
   private readonly theme: () => Theme;
   private frame = 0;
+  private painted?: Box;
+  /** An export may be larger than the screen. The surface is for measuring text. */
+  exportBounds = (_ruler: Surface, screen: Box) => screen;
 
   constructor(
     label: string,
@@ -22,7 +25,11 @@ export class Figure {
     this.canvas = h("canvas", { tabindex: 0, role: "application", "aria-label": label });
     this.element = h("div.poe-figure", {}, this.canvas);
     this.theme = watchTheme(this.element, () => this.redraw(), closed);
-    const resizes = new ResizeObserver(() => this.paint());
+    const resizes = new ResizeObserver(() => {
+      // A figure that set its own height has just been drawn at it.
+      const { width, height } = this.bounds(true);
+      if (width !== this.painted?.width || height !== this.painted.height) this.paint();
+    });
     resizes.observe(this.element);
     closed.addEventListener("abort", () => {
       resizes.disconnect();
@@ -47,14 +54,17 @@ export class Figure {
 
   png(): Promise<Blob> {
     const canvas = h("canvas");
-    this.render(new CanvasSurface(canvas, this.bounds(), this.printTheme(), EXPORT_DENSITY), false);
+    this.render(
+      new CanvasSurface(canvas, this.bounds(false), this.printTheme(), EXPORT_DENSITY),
+      false,
+    );
     return new Promise((resolve, reject) =>
       canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("Too large for a PNG.")))),
     );
   }
 
   svg(): Blob {
-    const surface = new SvgSurface(this.bounds(), this.printTheme(), EXPORT_DENSITY);
+    const surface = new SvgSurface(this.bounds(false), this.printTheme(), EXPORT_DENSITY);
     this.render(surface, false);
     return new Blob([surface.toString()], { type: "image/svg+xml" });
   }
@@ -63,21 +73,28 @@ export class Figure {
     return { ...this.theme(), ...PRINT };
   }
 
-  private bounds(): Box {
-    return { x: 0, y: 0, width: this.element.clientWidth, height: this.element.clientHeight };
+  private bounds(onScreen: boolean): Box {
+    const screen = {
+      x: 0,
+      y: 0,
+      width: this.element.clientWidth,
+      height: this.element.clientHeight,
+    };
+    return onScreen ? screen : this.exportBounds(new SvgSurface(screen, this.theme(), 1), screen);
   }
 
   private paint(): void {
     cancelAnimationFrame(this.frame);
     this.frame = 0;
-    const bounds = this.bounds();
+    const bounds = this.bounds(true);
+    this.painted = bounds;
     if (!bounds.width || !bounds.height) return;
     this.render(new CanvasSurface(this.canvas, bounds, this.theme(), devicePixelRatio), true);
     this.canvas.dataset.painted = "";
   }
 
   private render(surface: Surface, onScreen: boolean): void {
-    const bounds = this.bounds();
+    const bounds = this.bounds(onScreen);
     surface.rect(bounds, surface.theme.paper);
     this.draw(surface, bounds, onScreen);
   }

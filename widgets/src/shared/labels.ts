@@ -1,9 +1,12 @@
 import { type Axis, stretches } from "./axis";
 import type { Box, Surface } from "./surface";
+import { tellingPart } from "./telling";
 
 const LEAST_STEP = 10;
 const CALLOUT_STEP = 13;
 const MARK = 3;
+/** A digit's width, in font sizes. */
+const LETTER = 0.68;
 
 export function labelsFit(axis: Axis, length: number): boolean {
   return length / axis.span >= LEAST_STEP;
@@ -37,7 +40,10 @@ export function drawLabels(
     const room = (vertical ? box.width : box.height) - indent;
     const size = along(1) - along(0) < 12 && labelsFit(axis, length) ? 10 : 11;
     const style = { room, size, turned: !vertical, bold: chosen, colour: chosen ? accent : ink };
-    surface.text(names[axis.order[place]], x, y, style);
+    const name = names[axis.order[place]];
+    const isCut = !vertical && surface.measure(name, style) > room;
+    const letters = Math.max(Math.floor(room / (LETTER * size)) - 2, 3);
+    surface.text(isCut ? tellingPart(names, letters)(name) : name, x, y, style);
   };
   const length = vertical ? box.height : box.width;
   if (labelsFit(axis, length)) {

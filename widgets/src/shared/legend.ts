@@ -1,8 +1,8 @@
-import { range } from "d3-array";
+import { range, rollup, sort, sum } from "d3-array";
 import { ramp } from "./palette";
 import type { Box, Surface } from "./surface";
 import { whole } from "./text";
-import { samplesWith, type Track } from "./tracks";
+import type { Track } from "./tracks";
 
 const LINE = 16;
 const GAP = 12;
@@ -11,6 +11,18 @@ export interface LegendEntry {
   box: Box;
   track: Track;
   label: string;
+}
+
+const MOST_LINES = 24;
+const BAR_HEIGHT = LINE + 1 + 14 + 2 * 12 + GAP;
+
+function linesOf({ numeric, legend }: Track): number {
+  return numeric ? 2 : Math.min(legend.length, MOST_LINES);
+}
+
+/** Enough for a legend to show so many colour bars or keys, and then these tracks in full. */
+export function roomForLegend(bars: number, tracks: Track[]): number {
+  return bars * BAR_HEIGHT + sum(tracks, (track) => LINE * (linesOf(track) + 2));
 }
 
 /** A column of colour bars and keys, filled from the top for as long as there is room. */
@@ -67,9 +79,12 @@ export class Legend {
         this.bar(name, stops, [labels[0], labels[labels.length - 1]]);
         return;
       }
-      const later = tracks.slice(index + 1).map((next) => Math.min(next.legend.length, 3) + 2);
-      const spare = this.linesLeft() - 1 - later.reduce((sum, lines) => sum + lines, 0);
-      this.categories(track, Math.min(Math.max(spare, 3), this.linesLeft() - 1));
+      // Short legends are shown whole, and the longer ones share what is left.
+      const rest = tracks.slice(index).map(linesOf);
+      const spare = this.linesLeft() - 2 * rest.length + 1;
+      let most = Math.max(spare, 3);
+      while (most > 3 && sum(rest, (lines) => Math.min(lines, most)) > spare) most--;
+      this.categories(track, Math.min(most, this.linesLeft() - 1));
     });
   }
 
@@ -77,10 +92,18 @@ export class Legend {
     if (lines < 1) return;
     const { x, width } = this.box;
     this.title(track.name);
-    const shown = track.legend.length > lines ? track.legend.slice(0, lines - 1) : track.legend;
+    const sizes = rollup(
+      track.labels,
+      ({ length }) => length,
+      (label) => label,
+    );
+    const size = ({ label }: { label: string }) => sizes.get(label) ?? 0;
+    const room = track.legend.length > lines ? lines - 1 : lines;
+    const largest = new Set(sort(track.legend, (entry) => -size(entry)).slice(0, room));
+    const shown = track.legend.filter((entry) => largest.has(entry));
     for (const { label, colour } of shown) {
       this.entries.push({ box: { x, y: this.y, width, height: LINE }, track, label });
-      this.swatch(label, colour, whole(samplesWith(track, label).length));
+      this.swatch(label, colour, whole(size({ label })));
     }
     if (shown.length < track.legend.length) {
       const more = `${whole(track.legend.length - shown.length)} more`;
