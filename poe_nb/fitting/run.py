@@ -267,7 +267,7 @@ def _work(reference: "weakref.ref[Run]", threads: int | None, background: bool) 
         # Numba is slow to load, and that time is better spent here than in the caller's cell.
         from poe_nb.sampler.workers import Workers
 
-        with Workers(threads) as workers:
+        with Workers(threads, yielding=background) as workers:
             while (run := reference()) and run._advance(workers):
                 del run
     except Exception as error:

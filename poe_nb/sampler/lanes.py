@@ -273,10 +273,15 @@ def keep_apart(typing: Any) -> Any:
 
 @_primitive
 def next_task(typing: Any, counter: Any) -> Any:
-    """Take a number from counter[0], which all threads share, and add one to it."""
+    """Take a number from counter[0], which all threads share, and add one to it.
+
+    While counter[1] is 1 it takes none, and gives a number past the last task.
+    """
 
     def emit(context: Any, b: Any, signature: Any, args: Any) -> Any:
-        array = context.make_array(counter)(context, b, args[0])
-        return b.atomic_rmw("add", array.data, ir.IntType(64)(1), "monotonic")
+        first, whole = context.make_array(counter)(context, b, args[0]).data, ir.IntType(64)
+        held = b.load_atomic(b.gep(first, [whole(1)]), "monotonic", 8)
+        number = b.atomic_rmw("add", first, b.sub(whole(1), held), "monotonic")
+        return b.add(number, b.shl(held, whole(40)))
 
     return types.int64(counter), emit

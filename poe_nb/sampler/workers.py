@@ -7,10 +7,13 @@ output nor random numbers, so the result does not depend on which thread takes w
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 from numba import config
+
+from poe_nb.sampler.yielding import run_yielding
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -19,7 +22,8 @@ _Result = TypeVar("_Result")
 class Workers:
     """The calling thread and `threads - 1` more. By default there is one for each core."""
 
-    def __init__(self, threads: int | None = None) -> None:
+    def __init__(self, threads: int | None = None, yielding: bool = False) -> None:
+        self._yielding = yielding
         self._others = (threads or config.NUMBA_NUM_THREADS) - 1
         self._pool = ThreadPoolExecutor(max(self._others, 1), "poe-worker")
 
@@ -31,7 +35,8 @@ class Workers:
 
     def run(self, kernel: Callable[..., None], *args: Any) -> None:
         """Call kernel(counter, *args) on every thread, and wait for all."""
-        counter = np.zeros(1, np.int64)
+        counter = np.zeros(2, np.int64)
+        kernel = partial(run_yielding, kernel) if self._yielding else kernel
         others = [self._pool.submit(kernel, counter, *args) for _ in range(self._others)]
         kernel(counter, *args)
         for other in others:

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import poe_nb as poe
+from poe_nb.sampler import yielding
 from poe_nb.sampler.sampler import Sampler
 
 
@@ -124,3 +125,25 @@ def test_all_who_wait_for_the_end_get_the_one_result(matrix):
     with ThreadPoolExecutor(4) as pool:
         results = [pool.submit(run.wait) for _ in range(4)]
     assert len({id(result.result()) for result in results}) == 1
+
+
+def test_holding_a_fit_in_mid_sweep_does_not_change_the_result(matrix, small_fit, monkeypatch):
+    monkeypatch.setattr(yielding, "_DRAWING_SECONDS", 0)
+    run = poe.fit(matrix, background=True, threads=3)
+    while run.progress.state in ("compiling", "running"):
+        with yielding.fits_held():
+            pass
+        time.sleep(0.0003)
+    assert run.wait().poe.equals(small_fit.poe)
+
+
+def test_a_held_fit_stands_still_but_not_for_ever(matrix, monkeypatch):
+    run = poe.fit(matrix, background=True, sweeps=10**9)
+    until(lambda: run.progress.sweep)
+    monkeypatch.setattr(yielding, "_LONGEST_SECONDS", 2)
+    with yielding.fits_held():
+        before = run.progress.sweep
+        time.sleep(0.2)
+        assert run.progress.sweep <= before + 1
+        until(lambda: run.progress.sweep > before + 1)
+    run.stop()

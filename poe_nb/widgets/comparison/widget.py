@@ -8,6 +8,7 @@ import traitlets
 from PIL.Image import Image
 
 from poe_nb.analysis.combining.result import Combined
+from poe_nb.sampler.yielding import fits_held
 from poe_nb.widgets.base import answers
 from poe_nb.widgets.comparison import panels
 from poe_nb.widgets.comparison.picture import draw_comparison
@@ -123,7 +124,8 @@ class Comparison(LabelledWidget):
 
     @answers
     def _slide(self, threshold: float) -> None:
-        self.threshold = threshold
+        with fits_held():
+            self.threshold = threshold
 
     @answers
     def _choose(self, position: int) -> None:

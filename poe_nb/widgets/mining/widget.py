@@ -11,6 +11,7 @@ from pandas.api.types import is_list_like
 from poe_nb.analysis import mining
 from poe_nb.analysis.gene_sets import GeneSets
 from poe_nb.fitting.scores import Scores
+from poe_nb.sampler.yielding import fits_held
 from poe_nb.study.summary import counted
 from poe_nb.widgets.base import LOCK, answers
 from poe_nb.widgets.export import literal
@@ -218,7 +219,8 @@ class MiningPlot(FocusedWidget):
 
     @answers
     def _move(self, sliders: dict[str, float]) -> None:
-        self._change({name: sliders[name] for name in _SLIDERS if name in sliders})
+        with fits_held():
+            self._change({name: sliders[name] for name in _SLIDERS if name in sliders})
 
     @answers
     def _act_on_set(self, action: str, seed: int) -> None:
