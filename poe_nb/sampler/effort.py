@@ -25,12 +25,16 @@ class Budget(NamedTuple):
         return max(self.care * min(2.5 + 27 * float(needs.mean()), 12), self.least + 0.5)
 
 
-def budget_for(sides: Array) -> Budget:
-    """With more samples the modes are narrower and further apart, so each gene gets more moves."""
-    samples = sides.shape[1]
+def budget_for(cells: Cells, rivalry: float = 1.0) -> Budget:
+    """With more samples the modes are narrower and further apart, so each gene gets more moves.
+
+    Args:
+        rivalry: The genes' mean, once the scouts have had a first look.
+    """
+    samples = len(cells.columns)
     care = 2 * (samples + 20) / (samples + 168)
-    # Floors bring more rival modes, which scouts miss more easily.
-    care *= 1 + 0.4 * float(sides.any(axis=1).mean())
+    # Under a floor, scouts miss a rival mode more easily.
+    care *= 1 + min(45 * rivalry, 0.4) * float(cells.censored.mean())
     return Budget(care, 18 * care, 5 * care, max(round(3 * care), 2))
 
 

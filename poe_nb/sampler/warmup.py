@@ -42,7 +42,6 @@ class Warmup:
         workers: Workers,
     ) -> None:
         self.sweeps, samples = sweeps, values.shape[1]
-        self._budget = budget_for(sides)
         levels = values - alpha
         clusters = k_means(levels, workers)
         support, self.halved = support_of(values, sides, alpha, normals, clusters, k)
@@ -59,7 +58,7 @@ class Warmup:
             Hyperpriors(),
             rng,
         )
-        self._blocks = scouts.shape[2] // WIDTH
+        self._blocks, self._budget = scouts.shape[2] // WIDTH, budget_for(chains.cells)
 
         # Scouts would map the wrong posterior under the first guesses of α and the second stage.
         # The genes all start with one π, from which the stage would learn that π never varies.
@@ -75,6 +74,7 @@ class Warmup:
         """Scout every gene briefly, then those with rival modes at length, and start the chains."""
         chains, budget = self.chains, self._budget
         scouts.explore(np.full(self._blocks, 16), max(round(4 * budget.care), 4), workers)
+        budget = self._budget = budget_for(chains.cells, float(scouts.rivalry().mean()))
         scouts.reorder(self._regroup(scouts.rivalry()))
         needs = block_needs(scouts.rivalry() ** 0.7, chains.genes)
         rounds = min(max(self.sweeps // 5, 1), 50)
