@@ -1,7 +1,7 @@
 """The heatmap's state."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -159,27 +159,25 @@ class Heatmap(FollowingWidget):
 
     def _rearrange(self, scale: str) -> None:
         self._arrangement = Arrangement(scale, self._source.values(scale), self.genes)
-        with LOCK, self.hold_sync():
-            self._order()
-            self._repaint()
+        self._order(self._repaint)
 
     def _reorder(self, _change: object) -> None:
-        with LOCK, self.hold_sync():
-            self._order()
-            self._send_live_frame()
+        self._order(self._send_live_frame)
 
-    def _order(self) -> None:
+    def _order(self, send_cells: Callable[[], None]) -> None:
         rule = self._sample_rule = sample_rule(self.sample_order, self._labelled)
         genes = self._arrangement.genes(str(self.gene_order))
         samples = self._arrangement.samples(rule, self._labelled.samples, self._source.expression)
         self._rows, self._columns = genes.positions, samples.positions
         labels = self._gene_ids if rule.kind == "gene" else self._annotation_names
         place = -1 if rule.kind in PLAIN_ORDERS else labels.get_loc(rule.label)
-        self._axes = {
-            "genes": genes.packed(),
-            "samples": samples.packed(),
-            "sampleOrder": f"{rule.kind} {place}",
-        }
+        with LOCK, self.hold_sync():
+            self._axes = {
+                "genes": genes.packed(),
+                "samples": samples.packed(),
+                "sampleOrder": f"{rule.kind} {place}",
+            }
+            send_cells()
 
     def _repaint(self, _change: object = None) -> None:
         *beside, main = map(self._panel_of, self._scales())
