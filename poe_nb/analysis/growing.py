@@ -72,7 +72,7 @@ class Grower:
         self._free[rows] = self._may_seed[rows] = False
 
     def unused(self, rows: Rows) -> Rows:
-        """Those of these genes that are in no set that was taken, and repeat no such pattern."""
+        """Those of these genes that are not reserved, and repeat no pattern that was taken."""
         return rows[self._may_seed[rows]]
 
     def take(self, rows: Rows) -> None:

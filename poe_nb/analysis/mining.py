@@ -96,9 +96,10 @@ class Miner(Summarised):
         ranked = candidates[np.argsort(-score[candidates], kind="stable")]
         discovered = list(islice(grower.discover(ranked), max(sets - len(found), 0)))
         found += discovered
+        for rows in discovered:
+            grower.reserve(rows)
         better = ranked[score[ranked] > min((score[rows[0]] for rows in discovered), default=0)]
-        lone = grower.unused(better)
-        lone = lone[~np.isin(lone, np.concatenate([chosen, *discovered]))][:_MOST_LONE]
+        lone = grower.unused(better)[:_MOST_LONE]
 
         ids = fit.genes.index
         choices = {

@@ -20,9 +20,8 @@ def glance(problem: Problem, record: Record, rows: Array) -> tuple[Array, Array]
     few = record.thinned(max(_GLANCE_CELLS // max(len(rows) * len(problem.normals), 1), 1))
     places = np.cumsum(problem.status == "fitted")[rows] - 1
     with Workers(1) as workers:
-        return _probabilities(problem, rows, few.genes(places, workers), record.alpha(), workers)[
-            :2
-        ]
+        genes = few.genes(places, workers)
+        return _probabilities(problem, rows, genes, record.alpha(), workers)[:2]
 
 
 def collect(problem: Problem, record: Record, halved: Array, threads: int | None) -> Fit:
@@ -51,7 +50,7 @@ def _probabilities(
     chains = [Gene(*(parameter[chain] for parameter in genes)) for chain in range(2)]
 
     def score(piece: slice) -> None:
-        part = np.arange(len(rows))[piece][problem.status[rows[piece]] == "fitted"]
+        part = piece.start + np.flatnonzero(problem.status[rows[piece]] == "fitted")
         cells = cells_of(problem.values[rows[part]], problem.sides[rows[part]], problem.normals)
         a, b = (means_over(draws, part, cells, mean_alpha) for draws in chains)
         under[part], over[part] = (a.under + b.under) / 2, (a.over + b.over) / 2

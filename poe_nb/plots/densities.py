@@ -6,11 +6,11 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from poe_nb.analysis.arguments import sample_annotation
 from poe_nb.analysis.gene_fit import curves_of, gene_fit
 from poe_nb.fitting.scores import Scores
 from poe_nb.model.mixture import Gene
 from poe_nb.plots.display import offline, own_colours
+from poe_nb.plots.grid import strips_of
 from poe_nb.plots.parts import (
     NEUTRAL,
     OVER,
@@ -23,7 +23,6 @@ from poe_nb.plots.parts import (
     track_colour,
 )
 from poe_nb.study.summary import counted
-from poe_nb.widgets.tracks import first_colours, tracks_of
 
 _WIDTH = 520
 _CLASSES = {"under": UNDER, "normal": NEUTRAL, "over": OVER}
@@ -85,7 +84,7 @@ def density(fit: Scores, gene: Hashable, *, by: Any = None) -> alt.VConcatChart:
 
     colour: Any = alt.value(NEUTRAL)
     if by is not None:
-        (strip,) = tracks_of([sample_annotation(fit, by)], first_colours(fit))
+        (strip,) = strips_of(fit, [by], fit.samples.index)
         samples["group"] = strip["labels"]
         colour = track_colour("group", strip)
     samples = samples.dropna(subset="value")

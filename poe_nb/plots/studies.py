@@ -7,13 +7,12 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from poe_nb.analysis.arguments import sample_annotation
 from poe_nb.analysis.combining.result import Combined
 from poe_nb.plots.display import offline
+from poe_nb.plots.grid import strips_of
 from poe_nb.plots.parts import axis, chart_of, heading, naming_axis, span, track_colour
 from poe_nb.study.genes import gene_labels
 from poe_nb.widgets.comparison.scales import BEFORE, TITLES, require_combined, scatter
-from poe_nb.widgets.tracks import first_colours, tracks_of
 
 _SIDE = 280
 
@@ -32,7 +31,7 @@ def platforms(
     require_combined(combined)
     if before not in BEFORE:
         raise ValueError(f"`before` must be one of {', '.join(BEFORE)}, not {before!r}.")
-    (strip,) = tracks_of([sample_annotation(combined, by)], first_colours(combined))
+    (strip,) = strips_of(combined, [by], combined.samples.index)
     samples = pd.DataFrame(
         {"sample": combined.samples.index, "group": strip["labels"]}, combined.samples.index
     )

@@ -88,8 +88,6 @@ class LabelledWidget(PoeWidget):
 
     def _find_genes(self, names: list[Hashable]) -> list[Hashable]:
         known = self._gene_ids.get_indexer(pd.Index(names, dtype=object)) >= 0
-        if known.all():
-            return list(dict.fromkeys(names))
         pairs = zip(names, known, strict=True)
         return list(dict.fromkeys(n if is_id else self._labelled.gene_id(n) for n, is_id in pairs))
 
